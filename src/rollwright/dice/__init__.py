@@ -1,0 +1,1 @@
+"""Dice notation, tables, and the one roller that all chance goes through."""

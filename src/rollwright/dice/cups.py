@@ -1,0 +1,60 @@
+"""Faces from a seed, and faces from a record."""
+
+import os
+import struct
+from hashlib import blake2b, shake_256
+
+from rollwright.errors import IllegalError
+
+_unpack_words = struct.Struct("<8Q").unpack
+_SEED_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look like another
+
+
+def new_seed() -> str:
+    return "".join(_SEED_LETTERS[byte % len(_SEED_LETTERS)] for byte in os.urandom(8))
+
+
+class SeededCup:
+    """Faces that depend on nothing but `source`: the seed and the roll's key.
+
+    A hash is the same on every machine and Python version. Unlike a stream of random numbers,
+    it also leaves every other roll alone when one is added, dropped or rolled again.
+    """
+
+    __slots__ = ("_source", "_words", "faces")
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+        self._words: tuple[int, ...] = _unpack_words(blake2b(source).digest())
+        self.faces: list[int] = []
+
+    def throw(self, count: int, sides: int) -> list[int]:
+        start = len(self.faces)
+        end = start + count
+        while end > len(self._words):
+            salt = len(self._words).to_bytes(8, "little")
+            self._words += _unpack_words(blake2b(self._source, salt=salt).digest())
+        # With 64-bit words, the remainder favours no face by more than 1 part in 10^13.
+        thrown = [word % sides + 1 for word in self._words[start:end]]
+        self.faces += thrown
+        return thrown
+
+
+def number_below(ceiling: int, source: bytes) -> int:
+    """An even draw from 0 up to a ceiling of any size."""
+    return int.from_bytes(shake_256(source).digest(ceiling.bit_length() // 8 + 9)) % ceiling
+
+
+class RecordedCup:
+    """The faces of an earlier roll, given again."""
+
+    def __init__(self, label: str, recorded: list[int]) -> None:
+        self._label, self._recorded = label, recorded
+        self.faces: list[int] = []
+
+    def throw(self, count: int, sides: int) -> list[int]:
+        thrown = self._recorded[len(self.faces) :][:count]
+        if len(thrown) < count or not all(1 <= face <= sides for face in thrown):
+            raise IllegalError(f"The dice recorded for {self._label} do not fit that roll.")
+        self.faces += thrown
+        return thrown

@@ -1,0 +1,137 @@
+"""A dice expression as a tree that can roll itself."""
+
+from math import inf
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+Rounding = Literal["down", "up"]
+Doubles = Literal["add", "add-except-ones", "replace"]
+Operator = Literal["+", "-", "*", "/"]
+Bounds = tuple[float, float]  # whole numbers, or infinite where dice are open-ended
+
+
+class Cup(Protocol):
+    """Where the faces of one roll come from. It remembers every face that it gave."""
+
+    faces: list[int]
+
+    def throw(self, count: int, sides: int) -> list[int]: ...
+
+
+class Number(Struct, frozen=True):
+    value: int
+
+    def roll(self, cup: Cup) -> int:
+        return self.value
+
+    def bounds(self) -> Bounds:
+        return self.value, self.value
+
+
+class Pool(Struct, frozen=True):
+    """`3d6`, `4d6kh3` or `1d6!`."""
+
+    count: int
+    sides: int
+    keep: int
+    lowest: bool = False
+    explodes: bool = False
+
+    def roll(self, cup: Cup) -> int:
+        dice = cup.throw(self.count, self.sides)
+        if self.explodes:
+            dice = [face + self._explosion(cup, face) for face in dice]
+        if self.keep == self.count:
+            return sum(dice)
+        return sum(sorted(dice, reverse=not self.lowest)[: self.keep])
+
+    def _explosion(self, cup: Cup, face: int) -> int:
+        extra = 0
+        while face == self.sides:
+            [face] = cup.throw(1, self.sides)
+            extra += face
+        return extra
+
+    def bounds(self) -> Bounds:
+        return self.keep, inf if self.explodes else self.keep * self.sides
+
+
+class Daro(Struct, frozen=True):
+    """`2d10daro`: doubles add and roll over."""
+
+    sides: int
+    doubles: Doubles = "add"
+
+    def roll(self, cup: Cup) -> int:
+        total = 0
+        while True:
+            first, second = cup.throw(2, self.sides)
+            if self.stops(first, second):
+                return total + first + second
+            if self.doubles != "replace":
+                total += first + second
+
+    def stops(self, first: int, second: int) -> bool:
+        return first != second or (first == 1 and self.doubles == "add-except-ones")
+
+    def bounds(self) -> Bounds:
+        lowest = 2 if self.stops(1, 1) else 3
+        return lowest, 2 * self.sides - 1 if self.doubles == "replace" else inf
+
+
+class Arithmetic(Struct, frozen=True):
+    operator: Operator
+    left: "Node"
+    right: "Node"
+    rounding: Rounding = "down"
+
+    def roll(self, cup: Cup) -> int:
+        return self.apply(self.left.roll(cup), self.right.roll(cup))
+
+    def apply(self, left: int, right: int) -> int:
+        if self.operator == "/":
+            return left // right if self.rounding == "down" else -(-left // right)
+        if self.operator == "*":
+            return left * right
+        return left + right if self.operator == "+" else left - right
+
+    def bounds(self) -> Bounds:
+        (a, b), (c, d) = self.left.bounds(), self.right.bounds()
+        if self.operator == "+":
+            return a + c, b + d
+        if self.operator == "-":
+            return a - d, b - c
+        corners = [self._corner(left, right) for left in (a, b) for right in (c, d)]
+        return min(corners), max(corners)
+
+    def _corner(self, left: float, right: float) -> float:
+        if left == 0 or right == 0:
+            return 0
+        sign = 1 if (left > 0) == (right > 0) else -1
+        if abs(left) == inf or (abs(right) == inf and self.operator == "*"):
+            return sign * inf
+        if abs(right) == inf:
+            return self.apply(sign, 2)  # any fraction of that sign rounds the same way
+        return self.apply(int(left), int(right))
+
+
+Node = Number | Pool | Daro | Arithmetic
+
+
+class Dice(Struct, frozen=True):
+    """An expression, with the text that it was read from."""
+
+    text: str
+    root: Node
+
+
+def possible_totals(node: Node, most: int = 20_000) -> set[int] | None:
+    """Every total that can come up, or None if there are too many to list."""
+    if not isinstance(node, Arithmetic):
+        low, high = node.bounds()
+        return set(range(int(low), int(high) + 1)) if high - low < most else None
+    left, right = possible_totals(node.left, most), possible_totals(node.right, most)
+    if left is None or right is None or len(left) * len(right) > most:
+        return None
+    return {node.apply(a, b) for a in left for b in right}

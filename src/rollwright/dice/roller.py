@@ -1,0 +1,204 @@
+"""The roller: every roll has a key and a label, and the record of them is the explanation."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct
+
+from rollwright import limits
+from rollwright.dice.cups import RecordedCup, SeededCup, number_below
+from rollwright.dice.expression import Cup, Dice
+from rollwright.dice.notation import parse
+from rollwright.dice.table import Again, Table
+from rollwright.errors import InvalidError
+
+T = TypeVar("T")
+
+PERCENTILE = parse("1d100")
+
+
+class Roll(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """One line of the explanation: a roll, an even pick, or a rule applied without dice."""
+
+    key: str
+    label: str
+    trait: str = ""  # the id of the trait that it bears on
+    dice: str = ""
+    faces: list[int] = []
+    total: int | None = None
+    result: str = ""
+    rulings: tuple[str, ...] = ()
+    real: bool = False  # thrown at the table, so the seed cannot give it again
+
+    @property
+    def part(self) -> str:
+        return self.key.partition("/")[0]
+
+
+class Question(NamedTuple):
+    """Something that a player may answer or leave to the program."""
+
+    part: str
+    prompt: str
+    choices: tuple[str, ...] = ()
+
+
+class Player(Protocol):
+    """Someone at the table, with real dice and choices of their own."""
+
+    record: list[Roll]  # the roller's, for a player who wants to see what has been rolled so far
+
+    def throw(self, part: str, label: str, count: int, sides: int) -> list[int] | None: ...
+
+    def choose(self, question: Question) -> str | None: ...
+
+    def finish(self) -> None: ...
+
+
+class _PlayersCup:
+    """A player's faces, and the seed's for any throw that they leave to the program."""
+
+    def __init__(self, player: Player, part: str, label: str, seeded: Cup) -> None:
+        self._player, self._part, self._label, self._seeded = player, part, label, seeded
+        self.faces: list[int] = []
+        self.real = False
+
+    def throw(self, count: int, sides: int) -> list[int]:
+        label = f"{self._label}, rolling on" if self.faces else self._label
+        thrown = self._player.throw(self._part, label, count, sides)
+        self.real |= thrown is not None
+        thrown = thrown or self._seeded.throw(count, sides)
+        self.faces += thrown
+        return thrown
+
+
+class Roller:
+    """Rolls for one character. Call `begin` at the start of each part.
+
+    A roll's faces come from `kept` if it has the same key and dice, else from the player, else
+    from the seed. `rerolls` counts how often each part has been rolled again.
+    """
+
+    def __init__(
+        self,
+        seed: str,
+        rerolls: Mapping[str, int] | None = None,
+        kept: Iterable[Roll] = (),
+        player: Player | None = None,
+    ) -> None:
+        self.record: list[Roll] = []
+        self.used = False
+        self._seed, self._rerolls, self._player = seed, rerolls or {}, player
+        self._kept = {(roll.key, roll.dice): roll for roll in kept}
+        self._asked: dict[str, int] = {}
+        if player:
+            player.record = self.record
+        self.begin("dice")
+
+    def begin(self, part: str) -> None:
+        self._part = part
+        self._stream = f"{self._seed}\n{self._rerolls.get(part, 0)}\n"
+
+    def roll(self, dice: Dice, key: str, label: str, trait: str = "") -> int:
+        key = self._unique(key)
+        cup: Cup = SeededCup((self._stream + key).encode())
+        if self._kept or self._player:
+            return self._roll_at_table(dice, Roll(key, label, trait, dice.text), cup)
+        total = dice.root.roll(cup)
+        self.record.append(Roll(key, label, trait, dice.text, cup.faces, total))
+        return total
+
+    def _roll_at_table(self, dice: Dice, roll: Roll, cup: Cup) -> int:
+        earlier = self._kept.get((roll.key, roll.dice))
+        if earlier and earlier.real:
+            cup, roll.real = RecordedCup(roll.label, earlier.faces), True
+        elif self._player and not earlier:
+            cup = _PlayersCup(self._player, self._part, roll.label, cup)
+        roll.total = total = dice.root.roll(cup)
+        roll.faces = cup.faces
+        roll.real |= isinstance(cup, _PlayersCup) and cup.real
+        self.record.append(roll)
+        return total
+
+    def chance(self, percent: int, key: str, label: str, trait: str = "") -> bool:
+        """1d100, succeeding at or under the percentage."""
+        success = self.roll(PERCENTILE, key, f"{label} ({percent}%)", trait) <= percent
+        self.record[-1].result = "yes" if success else "no"
+        return success
+
+    def number(self, table: Table, key: str, label: str, trait: str = "") -> int:
+        """The number that a table gives, with all that its rows add on the way."""
+        return sum(
+            result for result in self.look_up(table, key, label, trait) if type(result) is int
+        )
+
+    def words(self, table: Table, key: str, label: str, trait: str = "") -> list[str]:
+        """The word that a table gives, or two of them after a row that rolls twice."""
+        return [result for result in self.look_up(table, key, label, trait) if type(result) is str]
+
+    def look_up(self, table: Table, key: str, label: str, trait: str = "") -> list[int | str]:
+        results: list[int | str] = []
+        wanted, doubled = 1, False
+        for _ in range(limits.TABLE_ROLLS):
+            _, _, row, result = table.row(self.roll(table.dice, key, label, trait))
+            if not isinstance(result, Again):
+                results.append(result)
+                wanted -= 1
+                said = str(result)
+            elif result.twice and doubled:
+                said = "roll again"
+            else:
+                results.append(result.add)
+                wanted += result.twice
+                doubled |= result.twice
+                said = "roll twice" if result.twice else "roll again"
+                said = f"{result.add:+} and {said}" if result.add else said
+            self.record[-1].result = f"{table.id} table, row {row}: {said}"
+            if not wanted:
+                return results
+        raise InvalidError(f"Table '{table.id}' rolled again {limits.TABLE_ROLLS:,} times over.")
+
+    def below(self, ceiling: int, key: str) -> int:
+        """An even draw that no rule names dice for. It is always the seed's, and not recorded."""
+        return number_below(ceiling, (self._stream + self._unique(key)).encode())
+
+    def pick(self, items: Sequence[T], key: str) -> T:
+        return items[self.below(len(items), key)]
+
+    def weighted(self, weights: Sequence[int], key: str) -> int:
+        """A position, with chances in proportion to the weights."""
+        draw = self.below(sum(weights), key)
+        for position, weight in enumerate(weights):
+            draw -= weight
+            if draw < 0:
+                return position
+        raise AssertionError("the draw is below the sum of the weights")
+
+    def means(self, result: str, *rulings: str) -> None:
+        """Says what the last line of the record comes to, and under which rulings."""
+        last = self.record[-1]
+        if result:
+            last.result = f"{last.result}; {result}" if last.result else result
+        last.rulings += rulings
+
+    def about(self, trait: str, since: int) -> None:
+        """Ties the lines from position `since` on to the trait that they turned out to give."""
+        for roll in self.record[since:]:
+            roll.trait = trait
+
+    def note(self, label: str, result: str, trait: str = "", *rulings: str) -> None:
+        """Records a pick, or a rule applied without dice."""
+        self.record.append(Roll(self._part, label, trait, result=result, rulings=rulings))
+
+    def ask(self, prompt: str, choices: Iterable[str] = ()) -> str | None:
+        """The player's answer, or None if the choice is left to the program."""
+        if self._player is None:
+            return None
+        return self._player.choose(Question(self._part, prompt, tuple(choices)))
+
+    def _unique(self, key: str) -> str:
+        # One key always gives the same faces, so a key that is asked for again gets a number.
+        self.used = True
+        key = f"{self._part}/{key}"
+        self._asked[key] = times = self._asked.get(key, 0) + 1
+        return key if times == 1 else f"{key}#{times}"

@@ -1,0 +1,29 @@
+"""Every limit on input. The command reference lists them, and a test keeps it true."""
+
+EXPRESSION_LENGTH = 500
+DICE = 1_000
+SIDES = 1_000_000
+NESTING = 20
+TOTAL = 10**15  # JSON readers hold whole numbers exactly up to about here
+TABLE_ROLLS = 10_000
+
+COUNT = 1_000_000
+BUDGET = 5_000
+LEVEL = 1_000_000
+NAME_LENGTH = 200
+NOTES_LENGTH = 100_000
+
+RULES_BYTES = 500_000
+RULES_DEPTH = 20
+TRAITS = 500
+LEVELS = 100
+RULING_CHOICES = 100
+SPENDING_WORK = 25_000_000  # levels on offer × points × sets of requirements
+
+PDF_SHEETS = 2_000
+CHARACTER_BYTES = 50_000_000
+ROSTER_BYTES = 20_000_000
+ROSTER_ROWS = 50_000
+
+TRIES = 25_000
+TRIES_PER_MATCH = 20

@@ -1,0 +1,96 @@
+"""Ids, suggestions and other small jobs on text that every layer needs."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from rollwright import limits
+from rollwright.errors import InvalidError
+
+T = TypeVar("T")
+
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
+# Control codes, and the marks that reverse the text after them.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SMALL_WORDS = frozenset({"and", "of", "the"})
+
+
+@lru_cache(maxsize=4096)
+def slug(text: str) -> str:
+    """The id for a name: "Vim & Vigour" is `vim-and-vigour`."""
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("&", " and ")
+    return re.sub(r"(?:[^\w+#]|_)+", "-", re.sub("['’]", "", folded)).strip("-")
+
+
+def title(id: str) -> str:
+    """A name for an id that has none: `first-aid` is "First Aid"."""
+    first, *rest = id.split("-")
+    return " ".join(
+        [first.capitalize(), *(w if w in _SMALL_WORDS else w.capitalize() for w in rest)]
+    )
+
+
+def hyphens(text: str) -> str:
+    """Text with a word processor's dashes and minus signs turned back into hyphens."""
+    return text.translate(_DASHES)
+
+
+def inert(text: str) -> str:
+    """One line of text with its control codes spelt out, so that nothing acts on them."""
+    return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if abs(count) == 1 else nouns or noun + 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *most, final = list(items) or ["none"]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    from difflib import get_close_matches  # only a mistake pays for this import
+
+    spellings = {name.casefold(): name for name in known}
+    matches = get_close_matches(word.casefold()[: limits.NAME_LENGTH], spellings, 1, cutoff)
+    return spellings[matches[0]] if matches else None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The way out of a mistyped word: the nearest match, or else the choices."""
+    names = list(dict.fromkeys(known))
+    if match := nearest(word, names):
+        return f"Did you mean '{match}'?"
+    if len(names) > 12:
+        return f"The nearest is '{nearest(word, names, 0)}'."
+    return f"Choose from {listed(names, 'or')}." if names else "There are none."
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> InvalidError:
+    return InvalidError(f"There is no {what} '{word}'. {suggestion(word, known)}")
+
+
+def look_up(what: str, word: str, known: Mapping[str, T]) -> tuple[str, T]:
+    """The entry that a user's word names, in any letter case."""
+    id = word if word in known else {slug(id): id for id in known}.get(slug(word))
+    if id is None:
+        raise unknown(what, word, known)
+    return id, known[id]
+
+
+def whole_number(text: str) -> int | None:
+    """The number that text spells, if it does."""
+    digits = hyphens(text.strip())
+    return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,18}", digits) else None
+
+
+def checked_text(what: str, text: str, most: int = limits.NAME_LENGTH) -> str:
+    """Users' text, once it is known to fit in a saved file."""
+    if len(text) > most:
+        raise InvalidError(f"{what} has {len(text):,} characters and the limit is {most:,}.")
+    if re.search("[\ud800-\udfff]", text):
+        raise InvalidError(f"{what} is not valid UTF-8 text. Check the terminal's encoding.")
+    return text
