@@ -1,0 +1,156 @@
+"""A game's traits with their limits worked out, and the way from a user's word to one."""
+
+import re
+
+from msgspec import Struct, structs
+
+from rollwright import limits
+from rollwright.errors import InvalidError
+from rollwright.rules.schema import Class, Curve, Rules, TraitRule
+from rollwright.words import checked_text, slug, title, unknown
+
+_NO_CAPS = Class()
+# `drive:bike`, or its name, "Drive (Bike)".
+_SPECIALITY = re.compile(r"([^:(]+)(?::(.*)|\((.*)\)\s*)", re.DOTALL)
+
+
+class TraitSpec(Struct, frozen=True):
+    """A trait as the rules define it. `family` is `drive` for `drive:bike`, else the id."""
+
+    id: str
+    family: str
+    name: str
+    kind: str
+    start: int
+    lowest: int
+    highest: int
+    curve: Curve | None
+    caps: Class
+    rule: TraitRule
+
+    @property
+    def is_open(self) -> bool:
+        """Whether this is a family, such as Drive, that is held only as specialities."""
+        return self.rule.specialities is not None and self.id == self.family
+
+    def answers_to(self, id: str) -> bool:
+        return id in (self.id, self.family)
+
+
+class Catalog:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._all = rules.all_traits()
+        self.families = {
+            id: self._spec(id, id, rule.name or title(id), rule)
+            for id, rule in self._all.items()
+            if ":" not in id
+        }
+        self.listed: dict[str, TraitSpec] = {}  # every trait that can be held as it stands
+        for id, spec in self.families.items():
+            if spec.is_open:
+                self.listed |= {s.id: s for s in self._listed_specialities(spec)}
+            else:
+                self.listed[id] = spec
+        self.rolled = [spec for spec in self.listed.values() if spec.rule.roll or spec.rule.table]
+        self.always = [s for s in self.listed.values() if s.kind == "attribute" or s.start]
+        self.modified = {  # the ids of the traits that a modifier can reach
+            target
+            for rule in self._all.values()
+            for target in (*(rule.modifiers or ()), *(rule.modifiers_per_level or ()))
+        }
+        self._places = {id: place for place, id in enumerate(self.families)}
+
+    def __getitem__(self, id: str) -> TraitSpec:
+        spec = self.get(id)
+        if spec is None:
+            raise unknown("trait", id, self.listed)
+        return spec
+
+    def get(self, id: str) -> TraitSpec | None:
+        """The trait with exactly this id."""
+        if spec := self.listed.get(id) or self.families.get(id):
+            return spec
+        family, _, word = id.partition(":")
+        if family in self.families and self.families[family].is_open and word == slug(word) != "":
+            return self.speciality(self.families[family], word)
+        return None
+
+    def find(self, word: str) -> TraitSpec | None:
+        """The trait that a user means: by id or name, in any letter case."""
+        if word in self.listed:
+            return self.listed[word]
+        if found := _SPECIALITY.fullmatch(word):
+            family = self._named(found[1], self.families)
+            if family and family.is_open:
+                return self.speciality(family, found[2] or found[3] or "")
+        return self._named(word, self.families) or self._named(word, self.listed)
+
+    def speciality(self, family: TraitSpec, typed: str) -> TraitSpec:
+        typed = " ".join(checked_text("A speciality", typed).split())
+        word = slug(typed)
+        if not word:
+            raise InvalidError(f"{family.name} needs a speciality, as in {self.example(family)}.")
+        word = slug((family.rule.aliases or {}).get(word, word))
+        return self.listed.get(f"{family.id}:{word}") or self._speciality(family, word, typed)
+
+    def example(self, family: TraitSpec) -> str:
+        return next((s.id for s in self.specialities(family.id)), f"{family.id}:NAME")
+
+    def specialities(self, family: str) -> list[TraitSpec]:
+        return [spec for spec in self.listed.values() if spec.family == family]
+
+    def place(self, id: str) -> tuple[int, str]:
+        """A sort key that puts ids in the order of the rules file."""
+        return self._places.get(id.partition(":")[0].partition(".")[0], len(self._places)), id
+
+    @property
+    def kinds(self) -> list[str]:
+        kinds = (kind for s in self.families.values() for kind in (s.kind, s.rule.kind_below))
+        return list(dict.fromkeys(filter(None, [*kinds, *self._rules.other_kinds])))
+
+    @property
+    def words(self) -> list[str]:
+        """The ids to suggest after a slip."""
+        return [*self.families, *self.listed]
+
+    def _named(self, word: str, specs: dict[str, TraitSpec]) -> TraitSpec | None:
+        wanted = slug(word)
+        return (
+            specs.get(wanted)
+            or next((s for s in specs.values() if slug(s.id) == wanted), None)
+            or next((s for s in specs.values() if slug(s.name) == wanted), None)
+        )
+
+    def _listed_specialities(self, family: TraitSpec) -> list[TraitSpec]:
+        own_entries = [id.partition(":")[2] for id in self._all if id.startswith(f"{family.id}:")]
+        typed = [*own_entries, *(family.rule.specialities or ())]
+        words = {slug(word): word for word in typed}
+        in_order = dict.fromkeys(map(slug, [*(family.rule.specialities or ()), *own_entries]))
+        return [self._speciality(family, word, words[word]) for word in in_order]
+
+    def _speciality(self, family: TraitSpec, word: str, typed: str) -> TraitSpec:
+        id = f"{family.id}:{word}"
+        own = self._all.get(id, TraitRule())
+        changes = {key: value for key, value in structs.asdict(own).items() if value is not None}
+        label = title(word) if re.fullmatch(r"[\w -]+", typed) and typed.islower() else typed
+        name = own.name or f"{family.name} ({label})"
+        return self._spec(id, family.id, name, structs.replace(family.rule, **changes))
+
+    def _spec(self, id: str, family: str, name: str, rule: TraitRule) -> TraitSpec:
+        curve = self._rules.curves.get(rule.curve or "")
+        class_id = rule.class_ or (curve.class_ if curve else None)
+        start = rule.start or 0
+        highest = start + len(curve.per_level) if curve else limits.LEVEL
+        return TraitSpec(
+            id,
+            family,
+            name,
+            rule.kind or "",
+            start,
+            (start if curve else min(start, 0)) if rule.min is None else rule.min,
+            highest if rule.max is None else rule.max,
+            curve,
+            self._rules.classes.get(class_id or "", _NO_CAPS),
+            rule,
+        )

@@ -1,0 +1,129 @@
+"""Laying one rules document over another, key by key."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rollwright.character import Document
+from rollwright.rules.schema import Path, Problem, Reference, Rules
+from rollwright.words import suggestion
+
+
+def dotted(path: Path) -> str:
+    """A path as TOML writes it: `traits."general:mechanic".curve`."""
+    return ".".join(key if re.fullmatch(r"[\w-]+", key) else f'"{key}"' for key in path)
+
+
+def undotted(text: str) -> Path:
+    return tuple(a or b or c for a, b, c in re.findall(r""""([^"]*)"|'([^']*)'|([^.]+)""", text))
+
+
+def is_replaced_whole(path: Path) -> bool:
+    return len(path) >= 3 and (path[-3], path[-1]) == ("tables", "rows")
+
+
+def copied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: copied(item) for key, item in value.items()}
+    return [copied(item) for item in value] if isinstance(value, list) else value
+
+
+def depth(value: Any, most: int) -> int:
+    """How deeply a value nests, looking no further than `most`."""
+    if not isinstance(value, dict | list) or most < 0:
+        return 0
+    items = value.values() if isinstance(value, dict) else value
+    return 1 + max((depth(item, most - 1) for item in items), default=0)
+
+
+def merge(base: Document, over: Document, path: Path = ()) -> None:
+    for key, value in over.items():
+        here = (*path, key)
+        if (
+            isinstance(value, dict)
+            and isinstance(base.get(key), dict)
+            and not is_replaced_whole(here)
+        ):
+            merge(base[key], value, here)
+        else:
+            base[key] = copied(value)
+
+
+def remove(document: Document, path: Path) -> str | None:
+    """Deletes a key or an item of a list. If there is none, says what there is instead."""
+    place: Any = document
+    for at, key in enumerate(path):
+        if isinstance(place, list):
+            items = {str(item).casefold(): item for item in place}
+            item = ".".join(path[at:])
+            if item.casefold() not in items:
+                return suggestion(item, map(str, place))
+            place.remove(items[item.casefold()])
+            return None
+        if not isinstance(place, dict) or key not in place:
+            return suggestion(key, place if isinstance(place, dict) else ())
+        if at == len(path) - 1:
+            del place[key]
+            return None
+        place = place[key]
+    return "Name a key, such as traits.gunner."
+
+
+def extend(base: Any, additions: Any, path: Path = ("add",)) -> Iterator[Problem]:
+    """Appends the lists under a house file's `add` to the game's."""
+    if isinstance(additions, list) and isinstance(base, list):
+        base += copied(additions)
+    elif isinstance(additions, dict) and isinstance(base, dict):
+        for key, value in additions.items():
+            if key in base:
+                yield from extend(base[key], value, (*path, key))
+            else:
+                yield Problem((*path, key), f"there is no such list. {suggestion(key, base)}")
+    else:
+        yield Problem(path, 'add puts items on a list, as in lists.fears = ["Clowns"].')
+
+
+def matches(document: Any, pattern: Path, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Every value whose path fits a pattern such as `traits.*.curve`."""
+    if not pattern:
+        yield path, document
+    elif isinstance(document, dict):
+        for key in list(document) if pattern[0] == "*" else pattern[:1]:
+            if key in document:
+                yield from matches(document[key], pattern[1:], (*path, key))
+
+
+def names_in(value: Any) -> Iterator[str]:
+    """The ids that a reference holds: itself, its keys or its items."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value:
+            yield from names_in(item)
+
+
+def forget(document: Document, removed: Path, schema: type[Rules]) -> None:
+    """Drops what still names a removed entry, so that `remove = ["traits.gunner"]` is enough."""
+    section, id = removed
+    sections = {section, "traits"} if section in schema.trait_sections else {section}
+    for reference in schema.references:
+        if reference.section in sections:
+            _forget(document, reference, id)
+
+
+def _forget(document: Document, reference: Reference, id: str) -> None:
+    def gone(name: Any) -> bool:
+        return isinstance(name, str) and id in (name, name.partition(":")[0])
+
+    def drop(value: Any) -> None:
+        for item in list(value) if isinstance(value, dict | list) else ():
+            if gone(item):
+                value.pop(item) if isinstance(value, dict) else value.remove(item)
+            elif isinstance(item, list):
+                drop(item)
+
+    for path, value in matches(document, undotted(reference.pattern)):
+        if reference.pointless_without and any(map(gone, names_in(value))):
+            remove(document, path[:2])
+        else:
+            drop(value)

@@ -1,0 +1,155 @@
+"""Stacks a game, its chosen rulings and house rules into one document, and knows who set what."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn, TypeVar
+
+import msgspec
+
+from rollwright import limits
+from rollwright.character import Document, RulesFile
+from rollwright.errors import InvalidError
+from rollwright.rules import documents
+from rollwright.rules.lookalikes import lookalikes
+from rollwright.rules.schema import Choice, Path, Problem, Rules, Ruling
+from rollwright.words import look_up, plural
+
+T = TypeVar("T")
+
+_HOUSE_ONLY = ("game", "name", "remove", "add")
+_MOST_SHOWN = 50
+
+
+class Layers:
+    def __init__(
+        self, game: RulesFile, house: Sequence[RulesFile], schema: type[Rules], *, custom: bool
+    ) -> None:
+        self.game, self.house, self.schema = game, list(house), schema
+        self.users_files = [game, *house] if custom else self.house
+        for file in self.users_files:
+            if documents.depth(file.rules, limits.RULES_DEPTH) > limits.RULES_DEPTH:
+                raise InvalidError(
+                    f"{file.file} nests deeper than the limit of {limits.RULES_DEPTH}."
+                )
+        for file in self.house:
+            self._check_heading(file)
+        self._ruling_document = self._ruling_definitions()
+        self.rulings = self.convert(self._ruling_document, dict[str, Ruling], ("rulings",))
+        if sum(len(r.choices) for r in self.rulings.values()) > limits.RULING_CHOICES:
+            self.refuse([Problem(("rulings",), f"the limit is {limits.RULING_CHOICES} choices.")])
+
+    def choices(self, overrides: Mapping[str, str]) -> dict[str, str]:
+        """Every ruling's choice: its default, unless a file or the user says otherwise."""
+        chosen: dict[str, str] = {}
+        for id, ruling in self.rulings.items():
+            chosen.update([self._choice(id, ruling.default, None, ("rulings", id, "default"))])
+        for file in [self.game, *self.house]:
+            for id, choice in file.rules.get("rulings", {}).items():
+                if isinstance(choice, str):
+                    chosen.update([self._choice(id, choice, file, ("rulings", id))])
+        for word, choice in overrides.items():
+            chosen.update([self._named_choice(word, choice)])
+        return chosen
+
+    def document(self, chosen: Mapping[str, str]) -> Document:
+        document: Document = documents.copied(self.game.rules)
+        document["rulings"] = documents.copied(self._ruling_document)
+        for id, choice in chosen.items():
+            self._apply(
+                document, self.rulings[id].choices[choice], ("rulings", id, "choices", choice)
+            )
+        for file in self.house:
+            values = {k: v for k, v in file.rules.items() if k not in (*_HOUSE_ONLY, "rulings")}
+            self.refuse(lookalikes(document, values), file)
+            self._apply(document, Choice(set=values, remove=file.rules.get("remove", [])), (), file)
+            self.refuse(documents.extend(document, file.rules.get("add", {})), file)
+        return document
+
+    def convert(
+        self, value: Any, wanted: type[T], path: Path = (), file: RulesFile | None = None
+    ) -> T:
+        try:
+            return msgspec.convert(value, wanted)
+        except msgspec.ValidationError as error:
+            from rollwright.rules.shape import shape_problems  # only a mistake pays for this
+
+            self._raise(
+                list(shape_problems(value, wanted, path)) or [Problem(path, str(error))], file
+            )
+
+    def refuse(self, problems: Iterable[Problem], file: RulesFile | None = None) -> None:
+        """Raises if there are any problems, giving the file and key of each."""
+        if found := list(problems):
+            self._raise(found, file)
+
+    def _raise(self, problems: list[Problem], file: RulesFile | None) -> NoReturn:
+        lines = [
+            f"{(file or self._author(path)).file}: {documents.dotted(path)}: {text}"
+            for path, text in problems[:_MOST_SHOWN]
+        ]
+        if len(problems) == 1:
+            raise InvalidError(lines[0])
+        raise InvalidError(f"The rules have {plural(len(problems), 'problem')}:", lines)
+
+    def _author(self, path: Path) -> RulesFile:
+        """The user's file that has most of a path; of equals, the one that wins."""
+
+        def reach(file: RulesFile) -> int:
+            return max(
+                length
+                for length in range(len(path) + 1)
+                for root in (file.rules, file.rules.get("add"))
+                if length == 0 or any(documents.matches(root, path[:length]))
+            )
+
+        return max(reversed(self.users_files), key=reach, default=self.game)
+
+    def _check_heading(self, file: RulesFile) -> None:
+        wanted, stated = self.game.rules.get("id"), file.rules.get("game")
+        if stated is None:
+            text = f'this key is missing. House rules start with game = "{wanted}".'
+            self._raise([Problem(("game",), text)], file)
+        if stated != wanted:
+            text = f"these house rules are for '{stated}', not for '{wanted}'."
+            self._raise([Problem(("game",), text)], file)
+        for key in {"id", "steps"} & file.rules.keys():
+            self._raise([Problem((key,), "house rules cannot change this.")], file)
+        self.convert(file.rules.get("name", ""), str, ("name",), file)
+        self.convert(file.rules.get("remove", []), list[str], ("remove",), file)
+
+    def _ruling_definitions(self) -> Document:
+        definitions: Document = {}
+        for file in [self.game, *self.house]:
+            rulings = self.convert(
+                file.rules.get("rulings", {}), dict[str, Any], ("rulings",), file
+            )
+            documents.merge(
+                definitions, {k: v for k, v in rulings.items() if not isinstance(v, str)}
+            )
+        return definitions
+
+    def _choice(self, id: str, choice: str, file: RulesFile | None, path: Path) -> tuple[str, str]:
+        try:
+            return self._named_choice(id, choice)
+        except InvalidError as error:
+            self._raise([Problem(path, error.summary)], file)
+
+    def _named_choice(self, word: str, choice: str) -> tuple[str, str]:
+        id, ruling = look_up("ruling", word, self.rulings)
+        return id, look_up(f"{id} choice", choice, ruling.choices)[0]
+
+    def _apply(
+        self, document: Document, patch: Choice, path: Path, file: RulesFile | None = None
+    ) -> None:
+        removed = [documents.undotted(text) for text in patch.remove]
+        self.refuse(
+            [
+                Problem((*path, "remove"), f"there is no '{text}' to remove. {instead}")
+                for text, target in zip(patch.remove, removed, strict=True)
+                if (instead := documents.remove(document, target))
+            ],
+            file,
+        )
+        documents.merge(document, patch.set)
+        for target in removed:
+            if len(target) == 2 and not any(documents.matches(document, target)):
+                documents.forget(document, target, self.schema)

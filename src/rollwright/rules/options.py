@@ -1,0 +1,80 @@
+"""What an option accepts, and how its value is shown."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING
+
+from rollwright import limits
+from rollwright.dice.table import span
+from rollwright.errors import InvalidError
+from rollwright.rules.schema import Option
+from rollwright.words import checked_text, listed, look_up, slug, title, whole_number
+
+if TYPE_CHECKING:
+    from rollwright.rules.rulebook import Rulebook
+
+ARCHETYPE = "archetype"
+
+
+class OptionSpec:
+    def __init__(self, id: str, rule: Option, book: "Rulebook") -> None:
+        self.id, self.rule, self._book = id, rule, book
+        self.name = rule.name or title(id)
+        section = getattr(book.rules, rule.choices_from or "", None)
+        self._entries: Mapping[str, object] = section if isinstance(section, dict) else {}
+        self.choices = list(self._entries or rule.choices)
+
+    @cached_property
+    def default(self) -> int | str | None:
+        return None if self.rule.default is None else self.read(self.rule.default)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        low, high = self.rule.min, self.rule.max
+        return -limits.LEVEL if low is None else low, inf if high is None else high
+
+    @property
+    def accepts(self) -> str:
+        """What can be given, in words."""
+        if self.rule.is_number:
+            return listed([span(*self.bounds), *self.rule.titles, "dice"], "or")
+        if family := self.rule.speciality_of:
+            words = [spec.id.partition(":")[2] for spec in self._book.traits.specialities(family)]
+            return listed([*words, "any other word"], "or")
+        return listed(self.choices, "or") if self.choices else "text"
+
+    def read(self, given: int | str) -> int | str:
+        """The value that a user means. A number option keeps dice as text, to roll later."""
+        text = checked_text(self.name, str(given).strip())
+        if self.rule.is_number:
+            return self._number(text)
+        if family := self.rule.speciality_of:
+            return self._book.traits.speciality(self._book.traits[family], text).id.partition(":")[
+                2
+            ]
+        if self.choices:
+            by_name = {slug(self.shown(choice)): choice for choice in self.choices}
+            return by_name.get(slug(text)) or look_up(self.id, text, dict.fromkeys(self.choices))[0]
+        return text
+
+    def shown(self, value: int | str) -> str:
+        if isinstance(value, str):
+            name = getattr(self._entries.get(value), "name", None)
+            return name or (title(value) if self.choices or self.rule.speciality_of else value)
+        reached = [(level, name) for name, level in self.rule.titles.items() if level <= value]
+        return f"{value} ({title(max(reached)[1])})" if reached else str(value)
+
+    def _number(self, text: str) -> int | str:
+        number = whole_number(text)
+        if number is None and not any(letter.isdigit() or letter == "%" for letter in text):
+            if not self.rule.titles:
+                raise InvalidError(f"{self.name} takes {self.accepts}, not '{text}'.")
+            number = look_up(f"{self.id} title", text, self.rule.titles)[1]
+        low, high = self._book.dice(text).root.bounds() if number is None else (number, number)
+        least, most = self.bounds
+        if low < least or high > most or limits.LEVEL < high < inf:
+            given = text if number is not None else f"{text}, which gives {span(low, high)}"
+            takes = span(least, most if low < least else min(most, limits.LEVEL))
+            raise InvalidError(f"{self.name} takes {takes}, not {given}.")
+        return text if number is None else number
