@@ -1,0 +1,1 @@
+"""Making a character: pricing, random spending, tables, conversions and conditions."""

@@ -1,0 +1,119 @@
+"""Conditions on a character, such as `not flight` or `count(power)>=3`, and the search by them."""
+
+import operator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from rollwright import limits
+from rollwright.character import Character
+from rollwright.creation.create import Recipe, seeds
+from rollwright.creation.game import Game
+from rollwright.creation.given import find_option
+from rollwright.errors import IllegalError, InvalidError, Violation
+from rollwright.rules.options import OptionSpec
+from rollwright.words import look_up, plural, suggestion, whole_number
+
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    "!=": operator.ne,
+    "==": operator.eq,
+    ">": operator.gt,
+    "<": operator.lt,
+    "=": operator.eq,
+}
+_CONDITION = re.compile(r"\s*(not\s+)?(.*?)\s*(?:(>=|<=|!=|==|>|<|=)\s*(.*?))?\s*", re.I | re.S)
+_COUNT = re.compile(r"count\s*\((.*)\)", re.IGNORECASE)
+
+
+class TooRareError(IllegalError):
+    """A search ran out of tries. Whatever it found before that stands."""
+
+
+class Quantity(NamedTuple):
+    """Something to read off a character: a level, a count, or an option."""
+
+    name: str
+    of: Callable[[Character], int | str]
+    option: OptionSpec | None = None
+
+
+class Condition(NamedTuple):
+    text: str
+    holds: Callable[[Character], bool]
+
+
+def quantity(game: Game, text: str) -> Quantity:
+    if found := _COUNT.fullmatch(text.strip()):
+        kind = look_up("kind of trait", found[1], dict.fromkeys(game.traits.kinds))[0]
+        return Quantity(
+            f"Number of {kind}s", lambda c: sum(t.kind == kind and t.level != 0 for t in c.traits)
+        )
+    if spec := game.traits.find(text):
+        id = spec.id
+        return Quantity(spec.name, lambda character: game.level(character.traits, id))
+    if option := find_option(game.options, text):
+        id, absent = option.id, 0 if option.rule.is_number else "none"
+        return Quantity(option.name, lambda character: character.options.get(id, absent), option)
+    known = [*game.traits.words, *game.options, *(f"count({kind})" for kind in game.traits.kinds)]
+    raise InvalidError(f"{game.name} has no trait '{text}'. {suggestion(text, known)}")
+
+
+def condition(game: Game, text: str) -> Condition:
+    found = _CONDITION.fullmatch(text[: limits.NAME_LENGTH])
+    if not found or not found[2] or len(text) > limits.NAME_LENGTH:
+        raise InvalidError(f"'{text}' is not a condition. Try flight, not flight or dex>=8.")
+    negated, subject = bool(found[1]), quantity(game, found[2])
+    compare, written = _COMPARISONS[found[3] or "!="], found[4] if found[3] else "0"
+    if subject.option and not subject.option.rule.is_number:
+        if not found[3] or compare not in (operator.eq, operator.ne):
+            raise InvalidError(f"'{text}': {subject.name} is a word, so compare it with = or !=.")
+        word, negated = subject.option.read(written), negated != (compare is operator.ne)
+        # A table that rolls twice gives two words, and either will do.
+        return Condition(text, lambda c: (word in str(subject.of(c)).split("+")) != negated)
+    number = whole_number(written)
+    if number is None:
+        raise InvalidError(f"'{text}': a whole number should follow {found[3]}, not '{written}'.")
+    return Condition(text, lambda character: compare(subject.of(character), number) != negated)
+
+
+def most_tries(count: int) -> int:
+    return max(limits.TRIES, limits.TRIES_PER_MATCH * count)
+
+
+def batch(
+    recipe: Recipe,
+    seed: str,
+    count: int,
+    where: Sequence[Condition] = (),
+    tries: int | None = None,
+) -> Iterator[Character]:
+    """The first characters of a seed's sequence that fit. TooRareError follows if too few do."""
+    if not 1 <= count <= limits.COUNT:
+        raise InvalidError(f"A count is from 1 to {limits.COUNT:,}, not {count:,}.")
+    return _search(recipe, seed, count, where, (tries or most_tries(count)) if where else count)
+
+
+def _search(
+    recipe: Recipe, seed: str, count: int, where: Sequence[Condition], tries: int
+) -> Iterator[Character]:
+    found, failures = 0, Counter[str]()
+    for character in map(recipe.make, islice(seeds(seed), tries)):
+        if failed := [each.text for each in where if not each.holds(character)]:
+            failures.update(failed)
+            continue
+        yield character
+        found += 1
+        if found == count:
+            return
+    [(text, times)] = failures.most_common(1) or [(where[0].text, 0)]
+    raise TooRareError(
+        f"Stopped after {plural(tries, 'try', 'tries')} with {found:,} of {count:,} found.",
+        [
+            Violation(f"'{text}' failed most: {plural(times, 'time')}."),
+            Violation("Loosen it, fix an option that favours it, or allow more with --tries."),
+        ],
+    )

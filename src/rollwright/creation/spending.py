@@ -1,0 +1,209 @@
+"""Random spending: keeps what is pinned, and draws the rest among the legal builds."""
+
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from rollwright.character import Drawn, Options
+from rollwright.creation import archetypes
+from rollwright.creation.archetypes import Leaning
+from rollwright.creation.counting import Builds, Offer, Rung
+from rollwright.creation.pricing import PriceList
+from rollwright.creation.settling import option_specialities, resolved
+from rollwright.dice.roller import Roller
+from rollwright.errors import IllegalError, Violation
+from rollwright.rules.options import ARCHETYPE
+from rollwright.rules.rulebook import Rulebook
+from rollwright.words import plural
+
+_CACHED_CELLS = 400_000
+_cache: dict[Hashable, Builds] = {}
+
+
+class Brief(NamedTuple):
+    """All that random spending depends on, in a form that can be cached."""
+
+    book: Rulebook
+    budget: int
+    may_leave: int
+    options: tuple[tuple[str, int | str], ...]
+    fixed: frozenset[str]  # the options that an archetype may not choose
+    pins: tuple[tuple[str, int], ...]  # keyed as given, so plain `drive` follows the vehicle
+    names: tuple[tuple[str, str], ...]
+
+    def under(self, chosen: Options) -> tuple[PriceList, dict[str, int]]:
+        """The prices and pins once an archetype has chosen its options."""
+        options = dict(self.options) | chosen
+        prices = PriceList(self.book, options, self.budget, dict(self.names))
+        return prices, resolved(self.book, dict(self.pins), options)
+
+
+def spend(brief: Brief, dice: Roller) -> Drawn:
+    fitting = _fitting(brief)
+    if not fitting:
+        prices, pins = brief.under({})
+        return _drawn(prices, {}, _builds(brief, prices, pins, None), dice)
+    id = list(fitting)[dice.weighted([weight for weight, _ in fitting.values()], "archetype")]
+    archetype = brief.book.rules.archetypes[id]
+    chosen = {ARCHETYPE: id, **dice.pick(fitting[id][1], "options")}
+    prices, pins = brief.under(chosen)
+    specialities = tuple(
+        (family, dice.pick(archetypes.speciality_choices(prices, archetype, family, pins), family))
+        for family in archetypes.open_families(prices, archetype)
+    )
+    leaning = Leaning(id, archetype, specialities)
+    flaws = _flaws(prices, leaning, pins, dice)
+    builds = _builds(brief, prices, pins | flaws, leaning)
+    if not builds.total:  # the type's usual minimums need all the points that its flaws give
+        flaws = _flaws(prices, leaning, pins, None)
+        builds = _builds(brief, prices, pins | flaws, leaning)
+    if not builds.total:
+        flaws = {}
+        builds = _builds(brief, prices, pins | flaws, leaning, needs=False)
+    return _drawn(prices, flaws, builds, dice)
+
+
+def _drawn(prices: PriceList, flaws: dict[str, int], builds: Builds, dice: Roller) -> Drawn:
+    levels = flaws | builds.build(dice.below(builds.total, "levels"))
+    traits = prices.book.traits
+    bought = {id: level for id, level in levels.items() if level != traits[id].start}
+    rules = {id: prices.book.options[id].rule for id in prices.options}
+    return Drawn({id: v for id, v in prices.options.items() if not rules[id].is_number}, bought)
+
+
+@lru_cache(maxsize=256)
+def _fitting(brief: Brief) -> dict[str, tuple[int, list[Options]]]:
+    """The archetypes that suit what was given: each one's weight, and the options it may choose.
+
+    Raises IllegalError if no legal build has the pins.
+    """
+    given = dict(brief.options)
+    everyone = brief.book.rules.archetypes
+    ranked: dict[str, tuple[tuple[bool, bool], float, list[Options]]] = {}
+    for id in [str(given[ARCHETYPE])] if ARCHETYPE in given else everyone:
+        archetype = everyone[id]
+        suits, combinations = _option_choices(brief, archetype.options)
+        possible = [each for each in combinations if not _impossible(brief, each)]
+        if not possible and not _impossible(brief, {}):
+            suits, possible = False, [{}]
+        if possible:
+            prices, pins = brief.under(possible[0])
+            first = tuple(
+                (family, archetypes.speciality_choices(prices, archetype, family, pins)[0])
+                for family in archetypes.open_families(prices, archetype)
+            )
+            leaning = Leaning(id, archetype, first)
+            affordable = _builds(brief, prices, pins, leaning).total > 0
+            ranked[id] = (suits, affordable), archetypes.fit(prices, leaning, pins), possible
+    if not ranked:
+        if violations := _impossible(brief, {}):
+            raise IllegalError("No legal build has what was given:", violations)
+        return {}
+    best = max(rank for rank, _, _ in ranked.values())
+    top = max(fit for rank, fit, _ in ranked.values() if rank == best)
+    return {
+        id: (weight, possible)
+        for id, (rank, fit, possible) in ranked.items()
+        if rank == best and (weight := int(20 * fit / top) if top else 1)
+    }
+
+
+def _option_choices(brief: Brief, wanted: Mapping[str, list[str]]) -> tuple[bool, list[Options]]:
+    """Whether an archetype suits the options given, and every way to choose its other ones."""
+    given, suits = dict(brief.options), True
+    combinations: list[Options] = [{}]
+    for id, words in wanted.items():
+        values = [brief.book.options[id].read(word) for word in words]
+        if id in brief.fixed:
+            suits &= given[id] in values
+        elif id in given:
+            combinations = [each | {id: value} for each in combinations for value in values][:64]
+    return suits, combinations
+
+
+def _impossible(brief: Brief, chosen: Options) -> list[Violation]:
+    """Why no legal build has the pins. Points are never sold back to pay for them."""
+    prices, pins = brief.under(chosen)
+    pricing = prices.price(pins)
+    shortfalls = [prices.shortfall(requirement) for requirement in prices.unmet(pins)]
+    if violations := [each for each in pricing.violations if each not in shortfalls]:
+        return violations
+    if not shortfalls or _builds(brief, prices, pins, None).total:
+        return []
+    left = plural(brief.budget - pricing.spent, "point")
+    return [*shortfalls, Violation(f"That cannot be bought with the {left} left, within the caps.")]
+
+
+def _flaws(
+    prices: PriceList, leaning: Leaning, pins: Mapping[str, int], dice: Roller | None
+) -> dict[str, int]:
+    """The archetype's levels below a trait's start, within the caps. Without dice, all of them."""
+    flaws: dict[str, int] = {}
+    settled = dict(leaning.specialities)
+    for key, chances in leaning.archetype.below.items():
+        spec = prices.spec(settled.get(key, key))
+        if spec.id in pins or any(spec.answers_to(each.trait) for each in prices.requirements()):
+            continue
+        for level, chance in zip(
+            range(spec.start - 1, prices.reach(spec).start - 1, -1), chances, strict=False
+        ):
+            if chance <= (dice.below(100, spec.id) if dice else 0):
+                break
+            tried = {**pins, **flaws, spec.id: level}
+            ledger = [prices.purchase(prices.spec(id), at) for id, at in tried.items()]
+            if any(prices.refund_violations(ledger)):
+                break
+            flaws[spec.id] = level
+    return flaws
+
+
+def _builds(
+    brief: Brief,
+    prices: PriceList,
+    pins: Mapping[str, int],
+    leaning: Leaning | None,
+    *,
+    needs: bool = True,
+) -> Builds:
+    lean = leaning and (leaning.id, leaning.specialities, needs)
+    key = (brief, tuple(prices.options.values()), tuple(pins.items()), lean)
+    if builds := _cache.get(key):
+        return builds
+    points = brief.budget - prices.price(pins).spent
+    offers = _offers(prices, pins, points, leaning, needs)
+    builds = Builds(offers, points, len(prices.unmet(pins)), brief.may_leave)
+    if sum(each.cells for each in list(_cache.values())) > _CACHED_CELLS:
+        _cache.clear()
+    _cache[key] = builds
+    return builds
+
+
+def _offers(
+    prices: PriceList, pins: Mapping[str, int], points: int, leaning: Leaning | None, needs: bool
+) -> list[Offer]:
+    unmet = prices.unmet(pins)
+    minimums = leaning.by_id(leaning.archetype.needs) if leaning and needs else {}
+    favoured = leaning.by_id(leaning.archetype.shares) if leaning else {}
+    by_option = option_specialities(prices.book, prices.options)
+    for each in unmet if leaning and needs else ():  # a biker's Drive 2 is on a bike
+        if (own := by_option.get(each.trait)) and own not in pins:
+            minimums[own] = max(minimums.get(own, each.at_least), each.at_least)
+    required = [each.trait for each in unmet]
+    offers = []
+    for id in dict.fromkeys(
+        [*prices.book.traits.listed, *by_option.values(), *favoured, *minimums, *required]
+    ):
+        spec = prices.spec(id)
+        if id in pins or spec.curve is None or spec.is_open:
+            continue
+        levels = range(max(spec.start, minimums.get(id, spec.start)), prices.reach(spec).stop)
+        costs = [cost for at in levels if (cost := prices.purchase(spec, at).cost) <= points]
+        levels = levels[: len(costs)]
+        weights = archetypes.level_weights(prices, leaning, spec, levels) if leaning else None
+        rungs = []
+        for i, (level, cost) in enumerate(zip(levels, costs, strict=True)):
+            met = (spec.answers_to(each.trait) and level >= each.at_least for each in unmet)
+            meets = sum(1 << bit for bit, yes in enumerate(met) if yes)
+            rungs.append(Rung(level, cost, weights[i] if weights else 1, meets))
+        offers.append(Offer(id, rungs))
+    return offers
