@@ -1,0 +1,1 @@
+"""DC Heroes, by Kal El's random generation system."""

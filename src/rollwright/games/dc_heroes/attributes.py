@@ -1,0 +1,77 @@
+"""Steps 1 and 2: a normal human, made special."""
+
+import re
+
+from rollwright.creation.steps import Choices
+from rollwright.errors import IllegalError, InvalidError
+from rollwright.games.dc_heroes.hero import Hero
+from rollwright.rules.schema import FromTable
+from rollwright.words import look_up
+
+
+def roll_attributes(hero: Hero) -> None:
+    for id in hero.rules.attributes:
+        hero.attributes[id] = hero.trait(id, roll_trait(hero, id))
+
+
+def roll_trait(hero: Hero, id: str) -> int:
+    rule = hero.rules.traits[id]
+    return hero.roll(rule.roll or FromTable(rule.table), id, hero.name(id), id)
+
+
+def make_special(hero: Hero, choices: Choices) -> None:
+    special = _option(hero, choices)
+    if special == "plus-one":
+        for attribute in hero.attributes.values():
+            attribute.level += hero.rules.special.plus_one
+            hero.dice.note(
+                attribute.name,
+                f"+{hero.rules.special.plus_one}, to {attribute.level}",
+                attribute.id,
+            )
+    elif special == "distribute":
+        _distribute(hero, choices)
+    elif special == "gamble":
+        _gamble(hero)
+
+
+def _option(hero: Hero, choices: Choices) -> str | None:
+    if "boost" in choices.given:
+        special, how = str(choices.given.get("special", "distribute")), "as given"
+        if special != "distribute":
+            raise InvalidError(f"boost goes with special=distribute, not special={special}.")
+    elif given := choices.get("special", "How is this hero special"):
+        special, how = given, "as given"
+    elif option := hero.book.options.get("special"):
+        special, how = hero.dice.pick(option.choices, "option"), "picked evenly"
+    else:
+        return None
+    choices.settled["special"] = special
+    hero.dice.note("Option", f"{special}, {how}")
+    return special
+
+
+def _distribute(hero: Hero, choices: Choices) -> None:
+    total = hero.rules.special.distribute
+    boost = choices.get("boost", f"Where do the {total} APs go (such as dex,dex,int)") or ""
+    named = [
+        look_up("attribute", word, hero.attributes)[1] for word in re.findall(r"[^\s,]+", boost)
+    ]
+    if len(named) > total:
+        raise IllegalError(f"boost names {len(named)} APs, and there are only {total} to give.")
+    attributes = list(hero.attributes.values())
+    for number in range(total):
+        chosen = number < len(named)
+        attribute = named[number] if chosen else hero.dice.pick(attributes, f"ap/{number + 1}")
+        attribute.level += 1
+        how = "as given" if chosen else "picked evenly"
+        hero.dice.note(attribute.name, f"+1, {how}, to {attribute.level}", attribute.id)
+
+
+def _gamble(hero: Hero) -> None:
+    for id, attribute in hero.attributes.items():
+        for key, gamble in hero.rules.special.gambles.items():
+            label = f"{attribute.name} {key}"
+            if hero.dice.chance(gamble.chance, f"{id}/{key}", label, id):
+                attribute.level += hero.roll(FromTable(gamble.table), f"{id}/{key}/aps", label, id)
+                hero.dice.means(f"{attribute.name} is now {attribute.level}")

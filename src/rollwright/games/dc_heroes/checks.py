@@ -1,0 +1,108 @@
+"""What can be wrong with DC Heroes' own sections."""
+
+from collections.abc import Iterable, Iterator
+
+from rollwright.dice.notation import parse
+from rollwright.games.dc_heroes.lists import PowerLists, column_names
+from rollwright.games.dc_heroes.schema import HERO_POINTS, INITIATIVE, WEALTH, HeroRules
+from rollwright.rules.checks import missing, pattern_problems, refusal
+from rollwright.rules.documents import matches, undotted
+from rollwright.rules.rulebook import Rulebook
+from rollwright.rules.schema import FromTable, Path, Problem
+
+SPECIALS = ("plus-one", "distribute", "gamble")
+
+_DICE = (
+    "molds.*.powers.*.count",
+    "molds.*.powers.*.aps",
+    "molds.*.gadget.body",
+    "index.position",
+    "skill_rolls.aps",
+    "extra_rolls.position",
+    "hero_points.roll",
+)
+_PATTERNS = ("molds.*.gadget.name", "powers.*.blank", "advantages.*.blank", "drawbacks.*.blank")
+_LINKS = ("powers.*.link", "skills.*.link", "power_rolls.mystic_links.*")
+
+
+def hero_problems(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
+    spelling = [*_spelling(rules, book), *_traits(rules, book), *_tables(rules, book)]
+    # The lists can only be worked out once everything that they name exists.
+    yield from spelling or _lists(rules, book)
+
+
+def _texts(book: Rulebook, patterns: Iterable[str]) -> Iterator[tuple[Path, str]]:
+    for pattern in patterns:
+        found = matches(book.document, undotted(pattern))
+        yield from ((path, value) for path, value in found if isinstance(value, str))
+
+
+def _spelling(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
+    for path, text in _texts(book, _DICE):
+        if (path, text) != (("hero_points", "roll"), "percentile"):
+            yield from refusal(path, book.dice, text)
+    for path, pattern in _texts(book, _PATTERNS):
+        yield from pattern_problems(path, pattern, rules)
+    for path, link in _texts(book, _LINKS):
+        yield from missing(path, link, "attributes", rules.attributes)
+    for link in rules.power_rolls.mystic_links:
+        yield from missing(("power_rolls", "mystic_links"), link, "attributes", rules.attributes)
+    for choice in book.options["special"].choices if "special" in book.options else ():
+        yield from missing(("options", "special", "choices"), choice, "step's options", SPECIALS)
+
+
+def _traits(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
+    for id in ("body", HERO_POINTS, WEALTH, INITIATIVE):
+        if id not in rules.traits:
+            yield Problem(("traits", id), "the steps need this trait, so it cannot be removed.")
+    for id, rule in rules.traits.items():
+        if id in (HERO_POINTS, INITIATIVE):
+            if rule.roll or rule.table:
+                section = id.replace("-", "_")
+                yield Problem(("traits", id), f"this is worked out as [{section}] says.")
+        elif not rule.roll and not rule.table:
+            advice = "A new power goes under [powers], a skill under [skills], and so on."
+            yield Problem(("traits", id), f"this needs a roll or a table. {advice}")
+        elif rule.table:
+            yield from _numbers(("traits", id, "table"), rule.table, book)
+
+
+def _numbers(path: Path, table: str, book: Rulebook) -> Iterator[Problem]:
+    if book.tables[table].gives_words:
+        yield Problem(path, f"table '{table}' gives words, and a number is needed here.")
+
+
+def _tables(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
+    for path, table in _texts(book, ("special.gambles.*.table", "molds.*.powers.*.count.table")):
+        yield from _numbers(path, table, book)
+    for table, what, known in (
+        (rules.power_rolls.mold_table, "molds", list(rules.molds)),
+        (rules.index.attribute_table, "attributes", [*rules.attributes, HERO_POINTS]),
+        (rules.index.column_table, "columns", [*column_names(rules, book), "attribute"]),
+    ):
+        for _, _, key, result in book.tables[table].ranges.rows:
+            if isinstance(result, int | str):
+                yield from missing(("tables", table, "rows", key), str(result), what, known)
+    for name in rules.index.columns:
+        yield from missing(("index", "columns"), name, "columns", column_names(rules, book))
+
+
+def _lists(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
+    lists = PowerLists(rules, book)
+    low, high = parse(rules.index.position, "up").root.bounds()
+    for name, column in lists.columns.items():
+        if len(column) < max(low, 1):
+            yield Problem(("index", "columns", name), "this column has no power left to roll.")
+        if len(column) > high * (2 if 0 < rules.index.from_bottom < 100 else 1):
+            text = f"{rules.index.position} cannot reach all {len(column)} powers of this column."
+            yield Problem(("index", "columns", name), text)
+    pools = {"human": lists.human, "mystical": lists.mystical, "mystic-linked": lists.mundane}
+    for id, mold in rules.molds.items():
+        for key, powers in mold.powers.items():
+            path = ("molds", id, "powers", key)
+            if not pools.get(powers.pool, lists.columns):
+                yield Problem((*path, "from"), f"no {powers.pool} power is left to roll.")
+            if isinstance(powers.count, FromTable) and not powers.count.table:
+                yield Problem((*path, "count"), 'name the table, as in { table = "few" }.')
+        if mold.gadget and rules.molds[mold.gadget.instead].gadget:
+            yield Problem(("molds", id, "gadget", "instead"), "a gadget cannot hold a gadget.")

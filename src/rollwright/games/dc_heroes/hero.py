@@ -1,0 +1,87 @@
+"""A hero in the making, and the rolls that several steps share."""
+
+from collections.abc import Iterator
+
+from rollwright import limits
+from rollwright.character import Trait
+from rollwright.dice.roller import Roller
+from rollwright.errors import InvalidError
+from rollwright.games.dc_heroes.lists import PowerLists
+from rollwright.games.dc_heroes.schema import Entry, HeroRules
+from rollwright.rules.patterns import fill
+from rollwright.rules.rulebook import Rulebook
+from rollwright.rules.schema import FromTable
+
+
+class Hero:
+    def __init__(self, rules: HeroRules, book: Rulebook, lists: PowerLists, dice: Roller) -> None:
+        self.rules, self.book, self.lists, self.dice = rules, book, lists, dice
+        self.attributes: dict[str, Trait] = {}
+        self.molds: list[str] = []
+        self.powers: list[Trait] = []
+        self.abilities: set[str] = set()  # the powers that can be swapped
+        self.gadgets: list[Trait] = []
+        self.skills: dict[str, Trait] = {}
+        self.bonus_hero_points = 0
+
+    def name(self, id: str) -> str:
+        return self.book.traits.listed[id].name
+
+    def trait(self, id: str, level: int = 1) -> Trait:
+        spec = self.book.traits.listed[id]
+        return Trait(spec.kind, id, spec.name, level)
+
+    def roll(self, source: str | FromTable, key: str, label: str, trait: str = "") -> int:
+        """A number from dice or a table, marked with the rulings that bore on it."""
+        if isinstance(source, FromTable):
+            table = self.book.tables[source.table or ""]
+            total = self.dice.number(table, key, label, trait)
+            if len(self.dice.record) > 1 and self.dice.record[-2].label == label:
+                self.dice.means(f"{total} in all")
+            self.dice.means("", *self.book.table_rulings[table.id])
+            return total
+        total = self.dice.roll(self.book.dice(source), key, label, trait)
+        last = self.dice.record[-1]
+        if "daro" in source and last.faces[0] == last.faces[1]:
+            last.rulings += ("doubles",)
+        if "/" in source:
+            last.rulings += ("rounding",)
+        return total
+
+    def roll_at_least(self, source: str | FromTable, key: str, label: str, trait: str = "") -> int:
+        """A count of powers or a roll of APs, which the `minimum` ruling holds up."""
+        total, least = self.roll(source, key, label, trait), self.rules.power_rolls.minimum
+        if total < max(least, 1):
+            self.dice.means(f"raised to {least}" if total < least else "", "minimum")
+        return max(total, least)
+
+    def fill_blank(self, trait: Trait, entry: Entry, key: str) -> None:
+        if entry.blank is not None:
+            trait.detail = fill(entry.blank, self.rules.lists, self.dice, f"{key}/blank")
+            self.dice.note(f"{trait.name}, blank", f"{trait.detail}, picked from a list", trait.id)
+
+    def must_roll_again(self, held: list[Trait], id: str, entry: Entry) -> bool:
+        again = self.rules.repeats == "reroll" and _repeats(held, id, entry)
+        if again:
+            self.dice.means("held already, so roll again", "repeats")
+        return again
+
+    def gain(self, held: list[Trait], trait: Trait, entry: Entry) -> None:
+        """Adds a power, advantage or drawback, unless it is a repeat, which cancels."""
+        if _repeats(held, trait.id, entry):
+            held[:] = [other for other in held if other.id != trait.id]
+            self.dice.note(
+                trait.name, "rolled a second time, so both are cancelled", trait.id, "repeats"
+            )
+        else:
+            held.append(trait)
+
+
+def _repeats(held: list[Trait], id: str, entry: Entry) -> bool:
+    return not entry.repeatable and any(trait.id == id for trait in held)
+
+
+def attempts(what: str) -> Iterator[int]:
+    """Tries at a roll that may be rolled again. House rules can leave it no way to stop."""
+    yield from range(limits.TABLE_ROLLS)
+    raise InvalidError(f"Under these rules, the roll for {what} never stops being rolled again.")

@@ -1,0 +1,208 @@
+"""Steps 3 and 4: the mold, and the powers or gadget that it gives."""
+
+from typing import NamedTuple
+
+from rollwright.character import Trait, numbered
+from rollwright.creation.steps import Choices
+from rollwright.dice.notation import parse
+from rollwright.dice.table import Again
+from rollwright.errors import InvalidError
+from rollwright.games.dc_heroes.hero import Hero, attempts
+from rollwright.games.dc_heroes.schema import ATTRIBUTE_COLUMN, HERO_POINTS, Gadget, PowerSet
+from rollwright.rules.patterns import fill
+
+MOST_POWERS = 500
+
+
+class Owner(NamedTuple):
+    """The hero or a gadget: each has its own attributes and its own list of powers."""
+
+    attributes: dict[str, Trait]
+    powers: list[Trait]
+    is_gadget: bool = False
+
+
+def roll_molds(hero: Hero, choices: Choices) -> None:
+    if mold := choices.given.get("mold"):
+        hero.molds = [str(mold)]
+        hero.dice.note("Mold", f"{hero.name(str(mold))}, as given", str(mold))
+    else:
+        since = len(hero.dice.record)
+        hero.molds = hero.dice.words(
+            hero.book.tables[hero.rules.power_rolls.mold_table], "mold", "Mold"
+        )
+        hero.dice.about(hero.molds[0], since)
+        hero.dice.about(hero.molds[-1], len(hero.dice.record) - 1)
+    choices.settled["mold"] = "+".join(sorted(hero.molds))
+
+
+def roll_powers(hero: Hero) -> None:
+    for id in hero.molds:
+        _roll_mold_powers(hero, Owner(hero.attributes, hero.powers), id, id)
+        if gadget := hero.rules.molds[id].gadget:
+            hero.gadgets.append(_roll_gadget(hero, gadget))
+
+
+def link_powers(hero: Hero) -> None:
+    for power in hero.powers:
+        if power.link and power.level == hero.attributes[power.link].level:
+            label = f"{power.name} linked to {hero.name(power.link)}"
+            chance = hero.rules.power_rolls.link_chance
+            power.linked = hero.dice.chance(chance, f"linked/{power.id}", label, power.id)
+
+
+def ap_math(first: int, second: int, ruling: str) -> int:
+    """The sum of two values on a scale where each AP doubles."""
+    return max(first, second) + (ruling == "round-up" or abs(first - second) <= 1)
+
+
+def _roll_gadget(hero: Hero, rule: Gadget) -> Trait:
+    since = len(hero.dice.record)
+    body = hero.trait("body", hero.roll_at_least(rule.body, "gadget/body", "Gadget BODY"))
+    mold = _roll_gadget_mold(hero, rule)
+    gadget = Owner({"body": body}, [], is_gadget=True)
+    _roll_mold_powers(hero, gadget, mold, f"gadget/{mold}")
+    name = fill(rule.name, hero.rules.lists, hero.dice, "gadget/name")
+    hero.dice.note("Gadget name", f"{name}, picked from a list")
+    hero.dice.about("gadget", since)
+    attributes = [gadget.attributes[id] for id in hero.attributes if id in gadget.attributes]
+    return Trait(
+        "gadget", "gadget", name, 1, detail=name, traits=numbered(attributes + gadget.powers)
+    )
+
+
+def _roll_gadget_mold(hero: Hero, rule: Gadget) -> str:
+    table = hero.book.tables[hero.rules.power_rolls.mold_table]
+    for _ in attempts("a gadget's mold"):
+        row = table.row(hero.dice.roll(table.dice, "gadget/mold", "Gadget's mold"))
+        if isinstance(row.result, Again) and row.result.again:
+            hero.dice.means(f"{table.id} table, row {row.key}: roll again")
+            continue
+        mold = row.result if isinstance(row.result, str) else rule.instead
+        if hero.rules.molds[mold].gadget:
+            mold = rule.instead
+        hero.dice.means(f"{table.id} table, row {row.key}: {mold} for a gadget")
+        if hero.rules.molds[mold].powers:
+            break
+        hero.dice.means(
+            "BODY only" if rule.powerless == "keep" else "roll again", "powerless-gadget"
+        )
+        if rule.powerless == "keep":
+            break
+    return mold
+
+
+def _roll_mold_powers(hero: Hero, owner: Owner, mold: str, key: str) -> None:
+    for name, powers in hero.rules.molds[mold].powers.items():
+        label = f"Number of {name} powers"
+        count = hero.roll_at_least(powers.count, f"{key}/{name}/count", label, mold)
+        if count > MOST_POWERS:
+            raise InvalidError(f"{label} came to {count:,}, and the limit is {MOST_POWERS}.")
+        for number in range(1, count + 1):
+            since = len(hero.dice.record)
+            id = _roll_power(hero, owner, powers, f"{key}/{name}/{number}", f"Power {number}")
+            hero.dice.about(id, since)
+
+
+def _roll_power(hero: Hero, owner: Owner, powers: PowerSet, key: str, label: str) -> str:
+    """Gives the owner one power, or what a 10 on the column die gives, and returns its id."""
+    if powers.pool != "index" and _all_held(hero, owner, powers):
+        hero.dice.note(label, "every power on the list is held already", "", "repeats")
+        return ""
+    for _ in attempts("a power"):
+        id = _which_power(hero, powers, key, label)
+        if id == ATTRIBUTE_COLUMN:
+            return _raise_attribute(hero, owner, powers, key, label)
+        mystic_link = powers.pool == "mystic-linked"
+        if id and hero.rules.powers[id].gives_mystic_link and hero.lists.mundane:
+            id, mystic_link = (
+                _pick(hero, hero.lists.mundane, f"{key}/carrier", "Carrying the link"),
+                True,
+            )
+        if id and not hero.must_roll_again(owner.powers, id, hero.rules.powers[id]):
+            break
+    entry = hero.rules.powers[id]
+    aps = hero.roll_at_least(powers.aps, f"{key}/aps", f"{hero.name(id)} APs")
+    if powers.pool == "human" and entry.human_limit and aps > entry.human_limit:
+        aps = entry.human_limit
+        hero.dice.means(f"held to the human limit of {aps}")
+    if aps <= 0:
+        hero.dice.means("dropped")
+        return id
+    power = hero.trait(id, aps)
+    power.link, power.linked, power.mystic_link = entry.link, False, mystic_link
+    if mystic_link and entry.link:
+        power.link = hero.rules.power_rolls.mystic_links.get(entry.link, entry.link)
+        hero.dice.means(f"Mystic Link to {hero.name(power.link)}")
+    hero.fill_blank(power, entry, key)
+    hero.gain(owner.powers, power, entry)
+    if not owner.is_gadget:
+        (hero.abilities.add if powers.pool == "human" else hero.abilities.discard)(id)
+    return id
+
+
+def _all_held(hero: Hero, owner: Owner, powers: PowerSet) -> bool:
+    pool = {"human": hero.lists.human, "mystical": hero.lists.mystical}.get(
+        powers.pool, hero.lists.mundane
+    )
+    return hero.rules.repeats == "reroll" and set(pool) <= {power.id for power in owner.powers}
+
+
+def _which_power(hero: Hero, powers: PowerSet, key: str, label: str) -> str:
+    """A power's id, the attribute column, or nothing if the roll has to be made again."""
+    if powers.pool == "human":
+        return _pick(hero, hero.lists.human, key, label)
+    if powers.pool == "mystical":
+        return _pick(hero, hero.lists.mystical, key, label)
+    dice, index = hero.dice, hero.rules.index
+    name = dice.words(hero.book.tables[index.column_table], f"{key}/column", f"{label}, column")[0]
+    if name == ATTRIBUTE_COLUMN:
+        return name
+    position = dice.roll(parse(index.position, "up"), f"{key}/position", f"{label}, position")
+    if sum(dice.record[-1].faces) == index.restricted_on:
+        if powers.pool == "mystic-linked" or not hero.lists.restricted:
+            dice.means("a restricted power, so roll again")
+            return ""
+        dice.means("a restricted power")
+        return _pick(hero, hero.lists.restricted, f"{key}/restricted", label)
+    column = hero.lists.columns[name]
+    if not 1 <= position <= len(column):
+        dice.means("past the end of the column, so roll again")
+        return ""
+    dice.means("rounded up")
+    from_bottom = dice.chance(index.from_bottom, f"{key}/direction", f"{label}, from the bottom")
+    id = column[-position if from_bottom else position - 1]
+    dice.means(
+        f"number {position} from the {'bottom' if from_bottom else 'top'} is {hero.name(id)}"
+    )
+    if powers.pool == "mystic-linked" and id in hero.lists.mystical:
+        dice.means("mystical already, so roll again")
+        return ""
+    return id
+
+
+def _pick(hero: Hero, pool: list[str], key: str, label: str) -> str:
+    id = hero.dice.pick(pool, key)
+    hero.dice.note(label, f"{hero.name(id)}, picked evenly among {len(pool)}")
+    return id
+
+
+def _raise_attribute(hero: Hero, owner: Owner, powers: PowerSet, key: str, label: str) -> str:
+    table = hero.book.tables[hero.rules.index.attribute_table]
+    id = hero.dice.words(table, f"{key}/attribute", f"{label}, attribute")[0]
+    aps = hero.roll_at_least(powers.aps, f"{key}/aps", f"APs for {hero.name(id)}")
+    if aps <= 0:
+        hero.dice.means("dropped")
+    elif id == HERO_POINTS:
+        hero.bonus_hero_points += aps
+        hero.dice.means("added to Hero Points")
+    elif attribute := owner.attributes.get(id):
+        before = attribute.level
+        attribute.level = ap_math(before, aps, hero.rules.power_rolls.ap_math)
+        hero.dice.means(
+            f"{before} and {aps} by AP math make {attribute.name} {attribute.level}", "ap-math"
+        )
+    else:
+        owner.attributes[id] = hero.trait(id, aps)
+        hero.dice.means(f"the gadget gains {hero.name(id)} {aps}")
+    return id

@@ -1,0 +1,220 @@
+"""The sections that DC Heroes adds to a rules file."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta, field
+
+from rollwright.rules.rulebook import Rulebook
+from rollwright.rules.schema import (
+    FromTable,
+    Percent,
+    Price,
+    Problem,
+    Reference,
+    Rules,
+    Section,
+    TraitRule,
+)
+from rollwright.words import title
+
+Few = Annotated[int, Meta(ge=0, le=100)]
+Pool = Literal["index", "human", "mystical", "mystic-linked"]
+
+ATTRIBUTE_COLUMN = "attribute"
+HERO_POINTS, WEALTH, INITIATIVE = "hero-points", "wealth", "initiative"
+
+
+class Gamble(Section, frozen=True):
+    """A chance that each attribute has of rising by a roll on a table."""
+
+    chance: Percent
+    table: str
+
+
+class Special(Section, frozen=True):
+    """Step 2: the APs that each option gives."""
+
+    plus_one: Few
+    distribute: Few
+    gambles: dict[str, Gamble]
+
+
+class PowerSet(Section, frozen=True):
+    """How many powers a mold gives, where they come from, and their APs."""
+
+    count: str | FromTable
+    pool: Pool = field(name="from")
+    aps: str
+
+
+class Gadget(Section, frozen=True):
+    """A mold's gadget. `instead` is its mold when the table gives a gadget or rolls twice."""
+
+    body: str
+    name: str
+    instead: str
+    powerless: Literal["keep", "reroll"] = "keep"
+
+
+class Mold(Section, frozen=True):
+    """A kind of hero: its powers, its gadget and what it does for skills."""
+
+    name: str
+    powers: dict[str, PowerSet] = {}
+    gadget: Gadget | None = None
+    skill_chances: dict[str, Percent] = {}
+    skill_bonus: Few = 0
+    link_bonus: Few = 0
+
+
+class Entry(Section, frozen=True, kw_only=True):
+    name: str | None = None
+    repeatable: bool = False
+    blank: str | None = None
+    unconfirmed: list[str] = []
+
+
+class Power(Entry, frozen=True, kw_only=True):
+    """A power. A `banned` one is never rolled, and a `restricted` one only on a 100."""
+
+    link: str | None = None
+    base_cost: Price = 0
+    factor_cost: Price = 0
+    human_limit: Annotated[int, Meta(ge=1)] | None = None
+    restricted: bool = False
+    banned: bool = False
+    gives_mystic_link: bool = False
+
+
+class Extra(Entry, frozen=True, kw_only=True):
+    """An advantage or a drawback. `grades` has the cost of each grade, likeliest first."""
+
+    cost: Price = 0
+    grades: dict[str, Price] = {}
+
+
+class Skill(Section, frozen=True):
+    """A skill, its link attribute and its subskills."""
+
+    link: str
+    name: str | None = None
+    base_cost: Price = 0
+    factor_cost: Price = 0
+    subskills: list[str] = []
+
+
+class Index(Section, frozen=True):
+    """The index of powers. Without `columns`, the list is cut into columns of one length."""
+
+    column_table: str
+    attribute_table: str
+    position: str
+    restricted_on: int
+    from_bottom: Percent
+    columns: dict[str, list[str]] = {}
+
+
+class PowerRolls(Section, frozen=True):
+    """Step 4: links, AP math and the least that a roll can give."""
+
+    mold_table: str
+    link_chance: Percent
+    minimum: Few
+    ap_math: Literal["nearest", "round-up"]
+    mystic_links: dict[str, str]
+
+
+class SkillRolls(Section, frozen=True):
+    """Step 5: the chances of a skill, of each subskill and of a link."""
+
+    chance: Percent
+    subskill_chance: Annotated[int, Meta(ge=1, le=100)]
+    link_chance: Percent
+    aps: str
+
+
+class ExtraRolls(Section, frozen=True):
+    """Step 6: the chances of a first, second and third. `position` suits a list that it covers."""
+
+    advantages: list[Percent]
+    drawbacks: list[Percent]
+    chained: bool
+    position: str
+
+
+class HeroPoints(Section, frozen=True):
+    """Step 7. `roll` is dice, or "percentile" for 2d10 read as 1d100, going on after doubles."""
+
+    roll: str
+    doubles: Literal["percentile", "faces"]
+    round_to: Annotated[int, Meta(ge=1)]
+    least: Price
+
+
+class Initiative(Section, frozen=True):
+    """The traits whose APs are added, and the bonus for holding others."""
+
+    adds: list[str]
+    bonuses: dict[str, int]
+
+
+class HumanLimits(Section, frozen=True):
+    """The most that a swap can raise an attribute or skill to."""
+
+    usual: Price
+    traits: dict[str, Price] = {}
+
+
+class HeroRules(Rules, frozen=True, kw_only=True):
+    """A game that follows the steps of DC Heroes."""
+
+    repeats: Literal["cancel", "reroll"]
+    special: Special
+    molds: dict[str, Mold]
+    index: Index
+    power_rolls: PowerRolls
+    skill_rolls: SkillRolls
+    extra_rolls: ExtraRolls
+    hero_points: HeroPoints
+    initiative: Initiative
+    human_limits: HumanLimits
+    powers: dict[str, Power]
+    skills: dict[str, Skill]
+    advantages: dict[str, Extra]
+    drawbacks: dict[str, Extra]
+
+    trait_sections: ClassVar = ("traits", "molds", "powers", "skills", "advantages", "drawbacks")
+    other_kinds: ClassVar = ("gadget",)
+    references: ClassVar = (
+        *Rules.references,
+        Reference("special.gambles.*.table", "tables"),
+        Reference("molds.*.powers.*.count.table", "tables"),
+        Reference("molds.*.gadget.instead", "molds"),
+        Reference("molds.*.skill_chances", "skills"),
+        Reference("index.column_table", "tables"),
+        Reference("index.attribute_table", "tables"),
+        Reference("index.columns.*", "powers"),
+        Reference("power_rolls.mold_table", "tables"),
+        Reference("initiative.adds", "traits"),
+        Reference("initiative.bonuses", "traits"),
+        Reference("human_limits.traits", "traits"),
+    )
+
+    @property
+    def attributes(self) -> list[str]:
+        return [id for id, rule in self.traits.items() if rule.kind == "attribute"]
+
+    def all_traits(self) -> dict[str, TraitRule]:
+        traits = {id: self.traits[id] for id in self.attributes}
+        for section in self.trait_sections[1:]:
+            kind = section.removesuffix("s")
+            most = None if kind in ("power", "skill") else 1
+            for id, entry in getattr(self, section).items():
+                traits[id] = TraitRule(entry.name or title(id), kind, max=most)
+        return traits | self.traits
+
+    def problems(self, book: Rulebook) -> Iterator[Problem]:
+        from rollwright.games.dc_heroes.checks import hero_problems  # only house rules need it
+
+        return hero_problems(self, book)

@@ -1,0 +1,110 @@
+"""Kal El's seven steps, in order."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from rollwright.character import Trait, numbered
+from rollwright.creation.steps import Choices, Steps
+from rollwright.dice.roller import Roller
+from rollwright.errors import IllegalError
+from rollwright.games.dc_heroes import attributes, extras, powers, skills, stats
+from rollwright.games.dc_heroes.hero import Hero
+from rollwright.games.dc_heroes.lists import PowerLists
+from rollwright.games.dc_heroes.schema import INITIATIVE, HeroRules
+from rollwright.rules.catalog import TraitSpec
+from rollwright.rules.rulebook import Rulebook
+
+
+class HeroSteps(Steps[HeroRules]):
+    schema = HeroRules
+    parts = (
+        "attributes",
+        "special",
+        "mold",
+        "powers",
+        "skills",
+        "advantages",
+        "drawbacks",
+        "hero-points",
+        "wealth",
+    )
+    forgets: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "mold": ("mold", "swap"),
+        "powers": ("swap",),
+    }
+
+    def __init__(self, rules: HeroRules, book: Rulebook) -> None:
+        super().__init__(rules, book)
+        self.lists = PowerLists(rules, book)
+        # Wealth, and any other rolled stat that house rules add.
+        self.stats = [spec.id for spec in book.traits.rolled if spec.kind != "attribute"]
+
+    def roll(self, dice: Roller, choices: Choices) -> list[Trait]:
+        rules = self.rules
+        hero = Hero(rules, self.book, self.lists, dice)
+        dice.begin("attributes")
+        attributes.roll_attributes(hero)
+        dice.begin("special")
+        attributes.make_special(hero, choices)
+        dice.begin("mold")
+        powers.roll_molds(hero, choices)
+        dice.begin("powers")
+        powers.roll_powers(hero)
+        dice.begin("skills")
+        skills.roll_skills(hero)
+        skills.swap_abilities(hero, choices)
+        dice.begin("powers")
+        powers.link_powers(hero)
+        dice.begin("advantages")
+        advantages = extras.roll_extras(
+            hero, "Advantage", rules.advantages, rules.extra_rolls.advantages
+        )
+        dice.begin("drawbacks")
+        drawbacks = extras.roll_extras(
+            hero, "Drawback", rules.drawbacks, rules.extra_rolls.drawbacks
+        )
+        dice.begin("hero-points")
+        hero_points = stats.roll_hero_points(hero)
+        dice.begin("wealth")
+        wealth = [hero.trait(id, attributes.roll_trait(hero, id)) for id in self.stats]
+        return numbered(
+            [
+                *hero.attributes.values(),
+                *map(hero.trait, hero.molds),
+                *hero.powers,
+                *hero.gadgets,
+                *(skill for skill in hero.skills.values() if skill.level or skill.linked),
+                *advantages,
+                *drawbacks,
+                hero_points,
+                *wealth,
+                hero.trait(INITIATIVE),
+            ]
+        )
+
+    def derive(self, traits: list[Trait]) -> None:
+        stats.derive(self.rules, traits)
+
+    def adjust(self, traits: list[Trait], held: Trait | None, spec: TraitSpec, level: int) -> None:
+        if spec.id == INITIATIVE:
+            raise IllegalError("Initiative follows from other traits. Adjust one of those instead.")
+        if held and level == 0 and spec.kind not in ("attribute", "stat"):
+            traits.remove(held)
+        elif held:
+            held.level = level
+            if held.linked:
+                held.linked = False  # it no longer follows its attribute
+        elif level:
+            traits.append(self._new_trait(spec, level))
+
+    def _new_trait(self, spec: TraitSpec, level: int) -> Trait:
+        rules, trait = self.rules, Trait(spec.kind, spec.id, spec.name, level)
+        if skill := rules.skills.get(spec.id):
+            trait.link, trait.linked, trait.subskills = skill.link, False, list(skill.subskills)
+        if power := rules.powers.get(spec.id):
+            trait.link, trait.linked, trait.mystic_link = power.link, False, False
+        if extra := rules.advantages.get(spec.id) or rules.drawbacks.get(spec.id):
+            trait.grade = next(iter(extra.grades), None)
+        entry = power or extra
+        trait.detail = "" if entry and entry.blank is not None else None
+        return trait
