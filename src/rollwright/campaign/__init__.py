@@ -1,0 +1,1 @@
+"""Characters that last: saved files, changes and their history, checking, and rosters."""

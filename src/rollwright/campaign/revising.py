@@ -1,0 +1,193 @@
+"""Changing how a character was created: edit, reroll, and moving to other rules."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+
+from msgspec import structs
+
+from rollwright import limits
+from rollwright.campaign.history import recorded
+from rollwright.campaign.play import find_trait, split_relative
+from rollwright.campaign.replay import current_game, replay
+from rollwright.character import UNNAMED, Change, Character, Creation
+from rollwright.creation.blanks import blanks_in
+from rollwright.creation.create import check_blanks
+from rollwright.creation.game import Game
+from rollwright.creation.given import Pairs, find_option, read_given, read_level
+from rollwright.creation.method import SPENDING
+from rollwright.creation.names import NAME, roll_name
+from rollwright.creation.settling import option_specialities, resolved
+from rollwright.dice.cups import new_seed
+from rollwright.dice.roller import Player, Roller
+from rollwright.errors import IllegalError, InvalidError, Violation
+from rollwright.rules.options import ARCHETYPE
+from rollwright.words import checked_text, look_up, slug
+
+
+def edit(character: Character, pairs: Pairs, rules: Game | None = None) -> Character:
+    """Changes the name, notes, blanks, options or purchases. `rules` moves it to other rules."""
+    new, others = character, []
+    for key, value in pairs:
+        if slug(key) == "name":
+            new = structs.replace(new, name=checked_text("The name", str(value).strip()) or UNNAMED)
+        elif slug(key) == "notes":
+            new = structs.replace(
+                new, notes=checked_text("The text", str(value), limits.NOTES_LENGTH)
+            )
+        else:
+            others.append((key, value))
+    if others or rules:
+        game = rules or current_game(character)
+        creation = _edited(game, character, others)
+        new = _redone(game, new, replay(game, new, creation))
+        check_blanks(new, creation.blanks.keys() - character.creation.blanks.keys())
+    return recorded(character, new, Change("update-rules" if rules else "edit"))
+
+
+def parts_of(game: Game, character: Character) -> list[str]:
+    """The parts of a character that can be rolled again."""
+    if game.steps:
+        return [*game.steps.parts, NAME]
+    rolled = dict.fromkeys(roll.part for roll in character.rolls if roll.dice)
+    return [*rolled, *([SPENDING] if character.creation.drawn else []), NAME]
+
+
+def reroll(
+    character: Character,
+    parts: Iterable[str],
+    seed: str | None = None,
+    player: Player | None = None,
+    game: Game | None = None,
+) -> Character:
+    """Rolls some parts again. The others keep their dice, and what depends on the change follows.
+
+    The new dice come from the character's own seed, so undoing and rolling again gives the same
+    result. Another `seed` gives another.
+    """
+    game = game or current_game(character)
+    known = dict.fromkeys(parts_of(game, character))
+    chosen = list(dict.fromkeys(look_up("part", word, known)[0] for word in parts))
+    if not chosen:
+        raise InvalidError(f"Name a part to roll again: {', '.join(known)}.")
+    creation = _forgetting(game, character.creation, chosen, seed)
+    new = structs.replace(character, seed=new_seed() if character.seed is None else character.seed)
+    if NAME in chosen:
+        new = structs.replace(
+            new, name=roll_name(game.rules, Roller(new.seed or "", creation.rerolls))
+        )
+    kept = [roll for roll in character.rolls if roll.part not in chosen]
+    new = _redone(game, new, replay(game, new, creation, kept, player))
+    held = dict(blanks_in(new.traits))
+    blanks = {key: text for key, text in new.creation.blanks.items() if key in held}
+    new = structs.replace(new, creation=structs.replace(new.creation, blanks=blanks))
+    return recorded(character, new, Change("reroll", parts=chosen))
+
+
+def _forgetting(game: Game, creation: Creation, parts: list[str], seed: str | None) -> Creation:
+    """The creation without what the parts had settled."""
+    rerolls = dict(creation.rerolls)
+    for part in parts:
+        rerolls[part] = rerolls.get(part, 0) + 1
+        if seed is not None:
+            source = f"{rerolls[part]}\n{checked_text('The seed', seed)}".encode()
+            rerolls[part] = int.from_bytes(blake2b(source, digest_size=5).digest())
+    stale = {
+        id for part in parts for id in (game.steps.forgets.get(part, ()) if game.steps else ())
+    }
+    redraw = any(part in (SPENDING, "budget") or part in game.options for part in parts)
+    return structs.replace(
+        creation,
+        options={id: value for id, value in creation.options.items() if id not in stale},
+        blanks={key: text for key, text in creation.blanks.items() if key not in parts},
+        drawn=None if redraw else creation.drawn,
+        rerolls=dict(sorted(rerolls.items())),
+    )
+
+
+def _purchases(game: Game, character: Character) -> dict[str, int]:
+    """The levels that were given or drawn at creation."""
+    creation = character.creation
+    drawn = creation.drawn.levels if creation.drawn else {}
+    return drawn | resolved(game, creation.levels, character.options)
+
+
+def _edited(game: Game, character: Character, pairs: list[tuple[str, int | str]]) -> Creation:
+    creation, held_blanks = character.creation, dict(blanks_in(character.traits))
+    blanks, options, levels = dict(creation.blanks), [], []
+    for key, value in pairs:
+        if key.lower() in held_blanks:
+            blanks[key.lower()] = checked_text(key, str(value).strip())
+        elif find_option(game.options, key):
+            options.append((key, value))
+        else:
+            levels.append((key, value))
+    creation = structs.replace(creation, blanks=blanks)
+    if not options and not levels:
+        return read_given(game, character.method, [], creation)
+    # Options first: under a new vehicle, plain `drive` means the new one.
+    own = {
+        id: v
+        for id, v in character.options.items()
+        if id in game.options and game.options[id].rule.speciality_of
+    }
+    before = structs.replace(
+        creation,
+        options=creation.options if creation.drawn else own | creation.options,
+        levels=resolved(game, creation.levels, own),
+    )
+    creation = read_given(game, character.method, options, before)
+    if creation.options.get(ARCHETYPE) != before.options.get(ARCHETYPE):
+        creation = structs.replace(creation, drawn=None)
+    now = own | {id: creation.options[id] for id in own if id in creation.options}
+    creation = _following(creation, option_specialities(game, own), option_specialities(game, now))
+    viewed = structs.replace(character, options=character.options | now, creation=creation)
+    return read_given(
+        game, character.method, [_absolute(game, viewed, *pair) for pair in levels], creation
+    )
+
+
+def _following(creation: Creation, old: dict[str, str], new: dict[str, str]) -> Creation:
+    """Moves Drive (Car) to Drive (Bike) with the vehicle, unless both are held."""
+    held = creation.levels | (creation.drawn.levels if creation.drawn else {})
+    moved = {old[family]: id for family, id in new.items() if id not in held}
+
+    def follow(levels: dict[str, int]) -> dict[str, int]:
+        return {moved.get(id, id): level for id, level in levels.items()}
+
+    drawn = creation.drawn and structs.replace(creation.drawn, levels=follow(creation.drawn.levels))
+    return structs.replace(creation, levels=follow(creation.levels), drawn=drawn)
+
+
+def _absolute(
+    game: Game, character: Character, key: str, value: int | str
+) -> tuple[str, int | str]:
+    """A pair with plain `drive` and `+=` worked out for this character."""
+    word, direction = split_relative(key)
+    spec = game.traits.find(word)
+    if spec is None or game.steps:
+        return word, value
+    id, name = find_trait(game, character, word)
+    if direction:
+        start = _purchases(game, character).get(id, character.level(id) or spec.start)
+        value = start + direction * read_level(name, value)
+    return id if spec.is_open else word, value
+
+
+def _redone(game: Game, old: Character, result: tuple[Character, list[Violation]]) -> Character:
+    """The replayed character, unless it is illegal or pulls a purchase from under an event."""
+    new, violations = result
+    before = _purchases(game, old) | old.creation.options
+    after = _purchases(game, new) | new.creation.options
+    moved = {move.id: (move, event) for event in old.history for move in event.moves}
+    blocked = [
+        Violation(
+            f"{move.name} was moved by the {event.kind} of {event.date}. "
+            "Undo that first, or use adjust.",
+            id,
+        )
+        for id, (move, event) in moved.items()
+        if before.get(id) != after.get(id)
+    ]
+    if blocked or violations:
+        raise IllegalError(f"{old.name} is left as it is:", blocked or violations)
+    return new
