@@ -1,0 +1,99 @@
+"""Plans an exact calculation: how deep endless dice must go, and whether it is too big to try."""
+
+from math import inf, log2
+from typing import NamedTuple
+
+from rollwright.dice.expression import Arithmetic, Daro, Node, Number, Pool
+from rollwright.errors import InvalidError
+
+# What a cut tail may move a probability or the mean by: a thousandth of what is promised.
+_ERROR = 1e-12
+MOST_WORK = 16_000_000  # in additions of small numbers, which icepool does 4 million of a second
+_MOST_FACES_KEPT = 600  # icepool recurses once for each face of a pool that keeps some dice
+
+
+class Size(NamedTuple):
+    outcomes: float
+    bits: float  # of each outcome's count
+    work: float = 0
+
+
+def depth(again: float, step: float, scale: float) -> int:
+    """How often to follow a roll that goes on with chance `again` and adds up to `step` a time."""
+    rolls = 1
+    while again**rolls * scale * step * (rolls + 1 / (1 - again)) > _ERROR and rolls < 100_000:
+        rolls += 1
+    return rolls
+
+
+def again_depth(node: Pool | Daro, scale: float) -> int:
+    return depth(1 / node.sides, 2 * node.sides, scale)
+
+
+def scale_of(node: Node) -> float:
+    """A bound on how much an expression magnifies an error in any of its dice."""
+    if isinstance(node, Arithmetic):
+        left, right = scale_of(node.left), scale_of(node.right)
+        return left * right if node.operator == "*" else left + right
+    if isinstance(node, Number):
+        return max(abs(node.value), 1)
+    return 4 * node.sides * (node.count if isinstance(node, Pool) else 2)
+
+
+def refuse_if_too_big(what: str, work: float) -> None:
+    if work > MOST_WORK:
+        raise InvalidError(f"{what} is too big to solve exactly. Use fewer dice, or smaller ones.")
+
+
+def size(node: Node, scale: float) -> Size:
+    if isinstance(node, Number):
+        return Size(1, 1)
+    if isinstance(node, Arithmetic):
+        left, right = size(node.left, scale), size(node.right, scale)
+        low, high = node.bounds()
+        most = left.outcomes * right.outcomes
+        if node.operator in "+-" and _is_dense(node):
+            most = left.outcomes + right.outcomes
+        return combined(left, right, min(most, high - low + 1))
+    if isinstance(node, Daro):
+        return open_ended(
+            2 * node.sides, node.sides, 2 * log2(node.sides), again_depth(node, scale)
+        )
+    die = Size(node.sides, log2(node.sides), 20 * node.sides)
+    if node.explodes:
+        die = open_ended(node.sides, 1, die.bits, again_depth(node, scale))
+    return _sum(die, node.count) if node.keep == node.count else _kept(die, node)
+
+
+def combined(left: Size, right: Size, outcomes: float) -> Size:
+    pairs = left.outcomes * right.outcomes * (1 + left.bits * right.bits / 100_000)
+    return Size(outcomes, left.bits + right.bits, left.work + right.work + pairs + 20 * outcomes)
+
+
+def open_ended(width: float, again_rows: int, bits: float, rolls: int) -> Size:
+    outcomes = width * (rolls + 1)
+    return Size(outcomes, bits * (rolls + 1), 6 * (again_rows + 1) * outcomes * rolls)
+
+
+def _is_dense(node: Node) -> bool:
+    """Whether totals lie close together, so that adding them makes few new ones."""
+    if not isinstance(node, Arithmetic):
+        return True
+    return node.operator != "*" and _is_dense(node.left) and _is_dense(node.right)
+
+
+def _sum(die: Size, count: int) -> Size:
+    if count == 1:
+        return die
+    half = _sum(die, count // 2)
+    total = combined(half, half._replace(work=0), 2 * half.outcomes)
+    return combined(total, die, total.outcomes + die.outcomes) if count % 2 else total
+
+
+def _kept(die: Size, pool: Pool) -> Size:
+    faces, keep = die.outcomes, pool.keep
+    work = 40 * faces * (1 + pool.count * die.bits / 500)
+    if keep > 1:  # fitted to timings of icepool 2.1
+        work += 2.5 * (faces * keep) ** 2 * (1 + keep / 40) + faces * pool.count**2 / 4
+        work = inf if faces > _MOST_FACES_KEPT else work * (1 + pool.count * die.bits / 2000)
+    return Size(faces * keep, die.bits * pool.count, die.work + work)

@@ -1,0 +1,63 @@
+"""What is read off each sampled character."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rollwright.character import Character
+from rollwright.creation.conditions import Condition, quantity
+from rollwright.creation.game import Game
+from rollwright.creation.given import find_option
+from rollwright.odds.distribution import NO, YES, Outcome
+from rollwright.words import slug
+
+
+class Measure(NamedTuple):
+    """`outcomes` gives one outcome for a character, or any number where the shape is "held"."""
+
+    title: str
+    outcomes: Callable[[Character], Sequence[Outcome]]
+    shape: str = "outcomes"
+    possible: tuple[Outcome, ...] = ()  # listed even if they never come up
+
+
+def measure(game: Game, text: str) -> Measure:
+    """A level, a count or an option; or, for a kind of trait, how often each one is held."""
+    if slug(text) in game.traits.kinds and not find_option(game.options, text):
+        return held(game, slug(text))
+    subject = quantity(game, text)
+    return Measure(subject.name, lambda character: (subject.of(character),))
+
+
+def held(game: Game, kind: str) -> Measure:
+    def ids(character: Character) -> list[str]:
+        return list({t.base_id: 0 for t in character.traits if t.kind == kind and t.level})
+
+    possible = tuple(spec.id for spec in game.traits.listed.values() if spec.kind == kind)
+    return Measure(f"{kind.capitalize()}s held", ids, "held", possible)
+
+
+def fits(where: Sequence[Condition]) -> Measure:
+    def answer(character: Character) -> tuple[str]:
+        return (YES if all(each.holds(character) for each in where) else NO,)
+
+    return Measure(" and ".join(each.text for each in where), answer, "chance", (YES, NO))
+
+
+def overview(game: Game, method: str) -> list[Measure]:
+    """Attributes and stats, options, how many traits of each kind, and which."""
+    always = [s for s in game.traits.listed.values() if s.kind in ("attribute", "stat")]
+    kinds = [kind for kind in game.traits.kinds if kind not in ("attribute", "stat")]
+    options = [
+        option.id
+        for option in game.options_of(method).values()
+        if (option.choices or option.rule.speciality_of) and option.id not in kinds
+    ]
+    families = [s for s in game.traits.families.values() if s.is_open and not game.steps]
+    by_option = {option.rule.speciality_of for option in game.options.values()}
+    levels = [spec.id for spec in [*always, *families] if not spec.is_open or spec.id in by_option]
+    return [
+        *(measure(game, id) for id in levels),
+        *(measure(game, f"count({kind})") for kind in kinds if kind not in game.options),
+        *(measure(game, id) for id in options),
+        *(each for kind in kinds if (each := held(game, kind)).possible),
+    ]
