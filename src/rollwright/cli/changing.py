@@ -1,0 +1,135 @@
+"""The commands that change a saved character."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from rollwright.campaign import history, play, revising
+from rollwright.campaign.folders import expand
+from rollwright.campaign.writing import update
+from rollwright.character import Character
+from rollwright.cli import options
+from rollwright.cli.output import write
+from rollwright.dice.players import RealDice
+from rollwright.errors import InvalidError
+from rollwright.games.loading import other_rules
+from rollwright.rules.files import read_rules
+from rollwright.words import inert, whole_number
+
+_file = click.argument("file", type=options.PATH)
+_levels = click.argument("levels", nargs=-1, required=True, metavar="TRAIT=LEVEL...")
+_why = click.option("--why", default="", metavar="TEXT", help="The reason, for the history.")
+
+
+def _change(paths: Sequence[Path], change: Callable[[Character], Character]) -> None:
+    """Changes the files, and prints what is different."""
+    for old, new in update(paths, change):
+        if len(new.history) < len(old.history):
+            headline = f"Undone: {history.headline(old.history[-1])}"
+        else:
+            headline = history.headline(new.history[-1]) if new != old else "No change"
+        changed = list(history.differences(old, new)) or ["Everything on the sheet is as it was."]
+        write("\n  ".join(map(inert, [f"{new.name}. {headline}", *changed])) + "\n")
+
+
+@click.command("edit")
+@_file
+@options.given_argument
+@click.option("--update-rules", is_flag=True, help="Recompute under today's installed rules.")
+@options.rules_options
+def edit_command(
+    file: Path,
+    given: tuple[str, ...],
+    update_rules: bool,
+    house: tuple[Path, ...],
+    rulings: tuple[str, ...],
+) -> None:
+    """Change a choice made at creation, a blank, name= or notes=.
+
+    \b
+    rollwright edit redline.json gunner=2 notes="Owes Sal a gearbox."
+    rollwright edit hero.json scholar=Clocks
+    rollwright edit redline.json --rules thursday.toml
+    """
+    moves = update_rules or house or rulings
+    if not given and not moves:
+        raise InvalidError("Say what to change, such as name=Redline or gunner=2.")
+    files, chosen = [read_rules(path) for path in house], options.ruling_choices(rulings)
+
+    def edit(character: Character) -> Character:
+        rules = other_rules(character.game, character.rules, files, chosen) if moves else None
+        return revising.edit(character, options.pairs(given), rules)
+
+    _change([file], edit)
+
+
+@click.command("reroll")
+@_file
+@click.argument("parts", nargs=-1, metavar="PART...")
+@options.seed_option
+@options.dice_option
+def reroll_command(file: Path, parts: tuple[str, ...], seed: str | None, faces: str | None) -> None:
+    """Roll these parts again, and keep the rest.
+
+    \b
+    rollwright reroll hero.json powers name
+    rollwright reroll hero.json wealth --dice "7 9"
+    """
+    player = None if faces is None else RealDice(faces)
+    _change([file], lambda character: revising.reroll(character, parts, seed, player))
+
+
+# Unknown options are let through, so that negative points get our message and not click's.
+@click.command("award", context_settings={"ignore_unknown_options": True})
+@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
+@click.argument("points")
+@_why
+def award_command(paths: tuple[Path, ...], points: str, why: str) -> None:
+    """The GM gives points.
+
+    \b
+    rollwright award party/ 4 --why "The Flagstaff run"
+    """
+    number = whole_number(points)
+    if number is None:
+        raise InvalidError(f"The points come last, as a whole number, not '{points}'.")
+    _change(expand(paths), lambda character: play.award(character, number, why))
+
+
+@click.command("spend")
+@_file
+@_levels
+@_why
+def spend_command(file: Path, levels: tuple[str, ...], why: str) -> None:
+    """Buy up with points in hand.
+
+    \b
+    rollwright spend pinky.json readies=3
+    rollwright spend pinky.json appearance+=1
+    """
+    _change([file], lambda character: play.spend(character, options.pairs(levels), why))
+
+
+@click.command("adjust")
+@_file
+@_levels
+@_why
+def adjust_command(file: Path, levels: tuple[str, ...], why: str) -> None:
+    """The GM sets a level, free.
+
+    \b
+    rollwright adjust pinky.json readies+=2 --why "A win at the casino"
+    """
+    _change([file], lambda character: play.adjust(character, options.pairs(levels), why))
+
+
+@click.command("undo")
+@_file
+def undo_command(file: Path) -> None:
+    """Take back the last change.
+
+    \b
+    rollwright undo pinky.json
+    """
+    _change([file], history.undo)

@@ -1,0 +1,121 @@
+"""`build` and `roll`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rollwright.character import Character
+from rollwright.cli import options
+from rollwright.cli.output import Output, say
+from rollwright.creation.conditions import TooRareError, batch, condition
+from rollwright.creation.create import Recipe, recipe
+from rollwright.dice.cups import new_seed
+from rollwright.errors import InvalidError
+
+_making_options = options.together(
+    click.argument("game"),
+    options.given_argument,
+    options.method_option,
+    click.option("--name", metavar="TEXT", help="The character's name."),
+    options.seed_option,
+    click.option("-n", "--count", type=int, metavar="COUNT", help="How many characters."),
+    options.where_option,
+    click.option(
+        "--tries", type=click.IntRange(1), metavar="N", help="How many rolls --where may take."
+    ),
+    options.dice_option,
+    click.option("--ask", is_flag=True, help="Ask for each roll and choice at the terminal."),
+    click.option("--resume", metavar="ANSWERS", help="Go on with an interrupted --ask."),
+    options.rules_options,
+    options.output_options,
+)
+
+
+@click.command("build")
+@_making_options
+def build_command(**arguments: Any) -> None:
+    """You choose; it prices and checks.
+
+    \b
+    rollwright build dark-future experience=5 drive=5 gunner=3 con=4
+    rollwright build drones readies=2 valet=1 --name Pinky -o pinky.json
+    """
+    _make(rolled=False, **arguments)
+
+
+@click.command("roll")
+@_making_options
+def roll_command(**arguments: Any) -> None:
+    """The dice choose all that you leave open.
+
+    \b
+    rollwright roll dc-heroes --explain
+    rollwright roll dc-heroes --where flight --where "dex>=8"
+    rollwright roll dark-future role=outlaw -n 12 --cards -o gang.pdf
+    """
+    _make(rolled=True, **arguments)
+
+
+def _make(
+    *,
+    rolled: bool,
+    game: str,
+    given: tuple[str, ...],
+    method: str | None,
+    name: str | None,
+    seed: str | None,
+    count: int | None,
+    where: tuple[str, ...],
+    tries: int | None,
+    faces: str | None,
+    ask: bool,
+    resume: str | None,
+    house: tuple[Path, ...],
+    rulings: tuple[str, ...],
+    **destination: Any,
+) -> None:
+    output = Output(**destination)
+    format = output.checked_format()
+    loaded = options.load_game(game, house, rulings)
+    made = recipe(loaded, options.pairs(given), rolled=rolled, method=method, name=name)
+    used = new_seed() if seed is None else seed
+    ask = ask or resume is not None
+    if ask or faces is not None:
+        if where or count not in (None, 1) or (ask and faces is not None):
+            raise InvalidError(
+                "--dice and --ask each make one character, without -n, --where or each other."
+            )
+        characters = iter([_at_the_table(made, used, faces, resume)])
+    else:
+        conditions = [condition(loaded, text) for text in where]
+        characters = batch(made, used, 1 if count is None else count, conditions, tries)
+    stopped: list[TooRareError] = []
+    seeded = False
+
+    def found() -> Iterator[Character]:
+        nonlocal seeded
+        try:
+            for character in characters:
+                seeded = character.seed is not None
+                yield character
+        except TooRareError as error:  # the matches so far are still wanted, whole
+            stopped.append(error)
+
+    output.send(found(), many=count is not None)
+    if (
+        seeded
+        and seed is None
+        and (output.output or format in ("statblock", "foundry", "pdf") or where)
+    ):
+        say(f"Seed: {used}")
+    if stopped:
+        raise stopped[0]
+
+
+def _at_the_table(made: Recipe, seed: str, faces: str | None, resume: str | None) -> Character:
+    from rollwright.cli.walk import walk
+    from rollwright.dice.players import RealDice
+
+    return walk(made, seed, resume) if faces is None else made.make(seed, RealDice(faces))

@@ -1,0 +1,139 @@
+"""`odds`."""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rollwright.campaign.writing import write_file
+from rollwright.cli import options
+from rollwright.cli.output import say, use_colour, write
+from rollwright.creation.create import recipe
+from rollwright.creation.game import Game
+from rollwright.dice.notation import parse
+from rollwright.errors import InvalidError
+from rollwright.games.loading import is_path
+from rollwright.odds import exact, sampling
+from rollwright.odds.distribution import Finding, Report
+from rollwright.sheets.formats import format_for
+from rollwright.sheets.odds_text import odds_text
+from rollwright.words import look_up
+
+_FORMATS = ["text", "json", "html"]
+_DICE = re.compile(r"\s*([-+(\d]|d[\d%])", re.IGNORECASE)
+
+
+@click.command("odds")
+@click.argument("subject", metavar="EXPRESSION|GAME")
+@options.given_argument
+@click.option("--table", metavar="ID", help="The exact distribution of a table.")
+@click.option("--of", metavar="TRAIT", help='A trait, an option, a kind or "count(KIND)".')
+@options.where_option
+@click.option(
+    "--vs", multiple=True, metavar="HOUSE.toml|RULING=CHOICE", help="Other rules to compare with."
+)
+@click.option(
+    "-n",
+    "--samples",
+    type=int,
+    default=sampling.SAMPLES,
+    show_default=True,
+    help="Characters to roll.",
+)
+@options.method_option
+@options.seed_option
+@options.rules_options
+@click.option("--format", type=options.OneOf(_FORMATS))
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="FILE", help="Write a file, such as report.html."
+)
+@options.force_option
+def odds_command(
+    subject: str, format: str | None, output: Path | None, force: bool, **question: Any
+) -> None:
+    """The odds of dice, of a table, or over rolled characters.
+
+    \b
+    rollwright odds 2d10daro/2
+    rollwright odds dc-heroes --table mold
+    rollwright odds dc-heroes --of "count(power)" --vs rounding=up
+    rollwright odds dc-heroes --where flight --where "dex>=8"
+    rollwright odds dc-heroes -o report.html
+    """
+    format = format or (format_for(output.name) if output else "text")
+    if format not in _FORMATS:
+        raise InvalidError(f"End {output} with .html, .json or .txt, or give --format.")
+    if output and output.exists() and not force:
+        raise InvalidError(f"{output} exists already. Add --force to replace it.")
+    is_dice = _DICE.match(subject) and not subject.lower().endswith(".toml")
+    report = _dice(subject, **question) if is_dice else _game(subject, **question)
+    if format == "html":
+        from rollwright.sheets.html import odds_page
+
+        text = odds_page(report)
+    elif format == "json":
+        text = json.dumps(report.as_json()) + "\n"
+    else:
+        text = odds_text(report, not output and use_colour())
+    if output:
+        write_file(output, [text.encode()], force=force)
+        say(f"Saved {output}")
+    else:
+        write(text)
+
+
+def _dice(
+    subject: str, given: tuple[str, ...], samples: int, seed: str | None, **others: Any
+) -> Report:
+    dice = parse(" ".join([subject, *given]))
+    if any(others.values()):
+        raise InvalidError("Dice by themselves take no question or rules. Those go with a game.")
+    return Report(dice.text, [Finding(exact.dice_odds(dice))])
+
+
+def _game(
+    subject: str,
+    given: tuple[str, ...],
+    table: str | None,
+    vs: tuple[str, ...],
+    house: tuple[Path, ...],
+    rulings: tuple[str, ...],
+    **question: Any,
+) -> Report:
+    game, versus = options.load_game(subject, house, rulings), None
+    if vs:
+        files = [word for word in vs if is_path(word) or "=" not in word]
+        switches = [word for word in vs if word not in files]
+        versus = options.load_game(subject, [*house, *map(Path, files)], [*rulings, *switches])
+    if table is not None:
+        if question["of"] or question["where"]:
+            raise InvalidError("--table is exact and stands alone. Leave out --of and --where.")
+        if given:
+            recipe(game, options.pairs(given), rolled=True, method=question["method"])
+        return _table(game, table, versus)
+    samples = question["samples"]
+    workers = sampling.workers_for(samples * (2 if versus else 1))
+    with click.progressbar(
+        length=samples, label="Rolling", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        return sampling.sample(
+            game,
+            options.pairs(given),
+            versus=versus,
+            workers=workers,
+            progress=bar.update,
+            **question,
+        )
+
+
+def _table(game: Game, word: str, versus: Game | None) -> Report:
+    base = exact.table_odds(look_up("table", word, game.tables)[1])
+    if versus is None:
+        return Report(game.name, [Finding(base)])
+    other = exact.table_odds(look_up("table", word, versus.tables)[1])
+    return Report(
+        game.name, [exact.compared(base, other)], versus=sampling.what_differs(game, versus)
+    )

@@ -1,0 +1,96 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from rollwright.creation.game import Game
+from rollwright.creation.given import split_pair
+from rollwright.errors import InvalidError
+from rollwright.games.loading import load
+from rollwright.sheets.formats import FORMATS
+from rollwright.words import look_up
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class OneOf(click.Choice[str]):
+    """A choice in any letter case, which answers a slip with the nearest match."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        what = param.opts[-1].lstrip("-") if param else "choice"
+        return look_up(what, str(value), dict.fromkeys(self.choices))[0]
+
+
+def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+method_option = click.option("--method", metavar="M", help="One of the game's methods.")
+seed_option = click.option("--seed", metavar="TEXT", help="The same seed gives the same result.")
+where_option = click.option(
+    "--where",
+    metavar="COND",
+    multiple=True,
+    help='A condition, such as flight or "dex>=8". Repeatable.',
+)
+dice_option = click.option(
+    "--dice", "faces", metavar='"3 7 10"', help="The faces of real dice, in order."
+)
+force_option = click.option("--force", is_flag=True, help="Let -o replace files.")
+given_argument = click.argument("given", nargs=-1, metavar="[KEY=VALUE]...")
+
+rules_options: Callable[[Any], Any] = together(
+    click.option(
+        "--rules",
+        "house",
+        metavar="HOUSE.toml",
+        multiple=True,
+        type=PATH,
+        help="House rules. Later files win.",
+    ),
+    click.option(
+        "--ruling",
+        "rulings",
+        metavar="ID=CHOICE",
+        multiple=True,
+        help="Switch a ruling. Repeatable.",
+    ),
+)
+
+output_options: Callable[[Any], Any] = together(
+    click.option(
+        "--format", type=OneOf(list(FORMATS)), metavar="FORMAT", help=f"{', '.join(FORMATS)}."
+    ),
+    click.option(
+        "-o", "--output", metavar="PATH", help="Write a file, or a file each in a folder/."
+    ),
+    force_option,
+    click.option("--explain", is_flag=True, help="Show each die, table row and ruling."),
+    click.option("--cards", is_flag=True, help="Several characters to a PDF page, to cut out."),
+    click.option("--paper", type=OneOf(["a4", "letter"]), default="a4", help="The PDF's paper."),
+)
+
+
+def pairs(words: Iterable[str]) -> list[tuple[str, str]]:
+    return [split_pair(word) for word in words]
+
+
+def ruling_choices(words: Iterable[str]) -> dict[str, str]:
+    for word in words:
+        if "=" not in word:
+            raise InvalidError(f"A ruling is ID=CHOICE, not '{word}'. See: rollwright rules GAME")
+    return dict(pairs(words))
+
+
+def load_game(game: str, house: Iterable[Path], rulings: Iterable[str]) -> Game:
+    return load(game, house, ruling_choices(rulings))

@@ -1,0 +1,99 @@
+"""Sends results to standard output or to files, and messages to standard error."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from rollwright.character import Character
+from rollwright.errors import InvalidError
+from rollwright.sheets.formats import FORMATS, Settings, format_for, render
+from rollwright.words import inert, listed, plural
+
+
+def use_colour() -> bool:
+    return (
+        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+
+
+def write(pieces: str | Iterable[bytes]) -> None:
+    """Writes UTF-8, whatever the locale, so that a piped sheet is the same everywhere."""
+    for piece in [pieces.encode()] if isinstance(pieces, str) else pieces:
+        sys.stdout.buffer.write(piece)
+    sys.stdout.buffer.flush()
+
+
+def say(message: str) -> None:
+    click.echo(inert(message), err=True)
+
+
+class Output(NamedTuple):
+    """Where characters go, and in which format."""
+
+    format: str | None
+    output: str | None
+    force: bool
+    explain: bool
+    cards: bool
+    paper: str
+
+    @property
+    def to_folder(self) -> bool:
+        return bool(
+            self.output and (self.output.endswith(("/", os.sep)) or Path(self.output).is_dir())
+        )
+
+    def checked_format(self) -> str:
+        """The format. What cannot be written is refused here, before any work is done."""
+        if self.output is None:
+            format = self.format or ("pdf" if self.cards else "text")
+            if format == "pdf" and sys.stdout.isatty():
+                raise InvalidError("A PDF is not written to a terminal. Add -o sheet.pdf.")
+            return format
+        if self.to_folder:
+            if self.cards:
+                raise InvalidError("Cards share their pages, so give one file: -o cards.pdf")
+            return self.format or "json"
+        if Path(self.output).exists() and not self.force:
+            raise InvalidError(f"{self.output} exists already. Add --force to replace it.")
+        if chosen := self.format or format_for(self.output):
+            return chosen
+        endings = listed((format.endings[0] for format in FORMATS.values()), "or")
+        raise InvalidError(
+            f"End {self.output} with {endings}, or with / for a folder, or give --format."
+        )
+
+    def send(self, characters: Iterable[Character], *, many: bool) -> None:
+        format = self.checked_format()
+        rest = iter(characters)
+        first = list(islice(rest, 1))  # most errors come with the first, so before any output
+        if not first and (self.output or format != "json"):
+            return
+        colour = self.output is None and use_colour()
+        settings = Settings(many or not first, self.explain, colour, self.cards, self.paper)
+        if self.output is None:
+            write(render(chain(first, rest), format, settings))
+        else:
+            self._save(Path(self.output), chain(first, rest), format, settings)
+
+    def _save(
+        self, path: Path, characters: Iterator[Character], format: str, settings: Settings
+    ) -> None:
+        from rollwright.campaign.writing import write_file, write_folder  # locking loads slowly
+
+        if not self.to_folder:
+            write_file(path, render(characters, format, settings), force=self.force)
+            say(f"Saved {path}")
+            return
+        single = settings._replace(many=False)
+        files = ((each.name, render([each], format, single)) for each in characters)
+        written = write_folder(path, files, FORMATS[format].endings[0], force=self.force)
+        for file in written if len(written) <= 20 else ():
+            say(f"Saved {file}")
+        if len(written) > 20:
+            say(f"Saved {plural(len(written), 'file')} in {path}")

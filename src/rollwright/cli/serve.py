@@ -1,0 +1,30 @@
+"""`serve`."""
+
+from pathlib import Path
+
+import click
+
+from rollwright.cli import options
+
+
+@click.command("serve")
+@click.argument("folder", type=options.PATH, default=".")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8320,
+    show_default=True,
+    help="0 takes any free port.",
+)
+@click.option("--share", is_flag=True, help="Open it to phones on this network, behind a token.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve_command(folder: Path, port: int, share: bool, no_browser: bool) -> None:
+    """The web app, on a campaign folder.
+
+    \b
+    rollwright serve campaign/
+    rollwright serve campaign/ --share
+    """
+    from rollwright.web.server import serve  # --help should not wait for the server's imports
+
+    serve(folder, port, share=share, browser=not no_browser)

@@ -1,0 +1,53 @@
+"""The record of rolls and rulings, in words that a player can follow with the rules open."""
+
+from itertools import groupby
+
+from msgspec import Struct
+
+from rollwright.character import Character
+from rollwright.creation.game import Game
+from rollwright.dice.roller import Roll
+from rollwright.words import title
+
+
+class Line(Struct):
+    trait: str
+    label: str
+    dice: str
+    result: str
+    rulings: list[str]
+
+
+class Explanation(Struct):
+    parts: list[tuple[str, list[Line]]]
+    rulings: dict[str, str]  # what each `id=choice` that was applied means
+    key: list[str]
+
+
+def explain(character: Character, game: Game | None) -> Explanation:
+    chosen = character.rules.rulings
+    parts = [
+        (title(part), [_line(roll, chosen) for roll in rolls])
+        for part, rolls in groupby(character.rolls, key=lambda roll: roll.part)
+    ]
+    applied = {id for roll in character.rolls for id in roll.rulings}
+    rulings = {}
+    for id, choice in chosen.items():
+        ruling = game.rules.rulings.get(id) if game else None
+        if id in applied or character.ledger:  # a ruling on prices shows in no roll
+            known = ruling.choices.get(choice) if ruling else None
+            rulings[f"{id}={choice}"] = known.about if known else ""
+    key = []
+    if any("daro" in roll.dice for roll in character.rolls):
+        key.append("daro: two dice, rolled again on doubles as the doubles ruling says.")
+    return Explanation(parts, rulings, key)
+
+
+def _line(roll: Roll, chosen: dict[str, str]) -> Line:
+    dice = ""
+    if roll.dice:
+        total = "" if roll.faces == [roll.total] else f" = {roll.total}"
+        dice = f"{roll.dice}: {' '.join(map(str, roll.faces))}{total}"
+        dice += " (real)" if roll.real else ""
+    rulings = [f"{id}={chosen[id]}" for id in roll.rulings if id in chosen]
+    return Line(roll.trait, roll.label, dice, roll.result, rulings)

@@ -1,0 +1,63 @@
+"""Sheets and reports as self-contained pages. The web app draws with the same templates."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from rollwright.odds.distribution import Report
+from rollwright.rules.schema import Look
+from rollwright.sheets.charts import caption, charts
+from rollwright.sheets.sheet import Sheet
+from rollwright.words import inert
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def theme(look: Look) -> str:
+    """The name of the class that carries a game's colours."""
+    return "c" + (look.accent + look.second + look.paper).replace("#", "-").lower()
+
+
+def theme_css(themes: Iterable[str]) -> str:
+    rules = []
+    for name in sorted(set(themes)):
+        _, accent, second, paper = name.split("-")
+        rules.append(
+            f".{name} {{ --accent: #{accent}; --second: #{second}; --paper: #{paper}; }}\n"
+        )
+    return "".join(rules)
+
+
+def _shown(value: object) -> object:
+    if not isinstance(value, str) or isinstance(value, Markup) or value.isprintable():
+        return value
+    return "\n".join(map(inert, value.replace("\r\n", "\n").expandtabs(4).split("\n")))
+
+
+@cache
+def environment(*folders: Path) -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.globals["theme"] = theme
+    return jinja
+
+
+def html_page(sheets: list[Sheet]) -> str:
+    colours = Markup(theme_css(theme(sheet.look) for sheet in sheets))
+    return environment().get_template("sheets.html").render(sheets=sheets, colours=colours)
+
+
+def odds_page(report: Report) -> str:
+    drawn = charts(report, every_distribution=True)
+    page = environment().get_template("report.html")
+    return page.render(title=report.title, caption=caption(report), charts=drawn, colours="")

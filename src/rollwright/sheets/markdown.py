@@ -1,0 +1,65 @@
+"""The sheet as Markdown. It uses lists, because chat programs do not draw tables."""
+
+import re
+from collections.abc import Iterator
+
+from rollwright.sheets.sheet import Row, Sheet
+from rollwright.words import inert
+
+# What Markdown, its GitHub dialect or a wiki would act on: markup, entities, links and mentions.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~#$@^{}]|&(?=\S)|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+_BLOCK_START = re.compile(r"^(?:[-+=]|\d+[.)](?= |$))")
+
+
+def _safe(text: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", inert(text).strip())
+    return _BLOCK_START.sub(lambda start: f"{start[0][:-1]}\\{start[0][-1]}", escaped)
+
+
+def markdown_sheet(sheet: Sheet) -> str:
+    return "\n\n".join(filter(None, _blocks(sheet))) + "\n"
+
+
+def _blocks(sheet: Sheet) -> Iterator[str]:
+    yield f"# {_safe(sheet.name)}"
+    yield " · ".join(
+        map(_safe, [sheet.game, *(f"{label}: {value}" for label, value in sheet.facts)])
+    )
+    for section in sheet.sections:
+        yield f"## {_safe(section.heading)}"
+        yield "\n".join(_items(section.rows))
+    yield from (f"> {_safe(remark)}" for remark in sheet.remarks)
+    if sheet.points:
+        yield "## Ledger"
+        yield "\n".join(
+            f"- {_safe(r.title)}: **{r.cost}** ({_safe(r.working)})" for r in sheet.ledger
+        )
+        yield _safe(sheet.points)
+    if sheet.history:
+        yield "## History"
+        yield "\n".join(
+            f"- {_safe('. '.join([f'{e.date}: {e.headline}', *e.changed]))}" for e in sheet.history
+        )
+    if sheet.notes:
+        yield "## Notes"
+        yield "  \n".join(map(_safe, sheet.notes))
+    if sheet.explanation:
+        yield "## How it came about"
+        for part, lines in sheet.explanation.parts:
+            yield f"### {_safe(part)}"
+            said = ([line.label, line.dice, line.result, *line.rulings] for line in lines)
+            yield "\n".join(f"- {_safe(' · '.join(filter(None, words)))}" for words in said)
+        if sheet.explanation.rulings:
+            yield "### Rulings"
+            yield "\n".join(
+                f"- {_safe(f'{id}: {about}')}" for id, about in sheet.explanation.rulings.items()
+            )
+    yield " · ".join(map(_safe, sheet.small_print))
+
+
+def _items(rows: list[Row], indent: str = "") -> Iterator[str]:
+    for row in rows:
+        level = f" **{row.level}**" if row.level else ""
+        notes = f" — {_safe('; '.join(row.notes))}" if row.notes else ""
+        yield f"{indent}- {_safe(row.title)}{level}{notes}"
+        yield from _items(row.rows, "  ")

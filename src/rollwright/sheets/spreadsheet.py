@@ -1,0 +1,105 @@
+"""Characters as CSV, a row for each, with the columns that `import` reads."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+from rollwright.campaign.spreadsheets import guarded
+from rollwright.character import Character, Trait
+from rollwright.sheets.sheet import game_if_any, switched_rulings
+from rollwright.words import inert, slug, title
+
+# A column's group, its place in the group and its heading.
+_Column = tuple[int, tuple[int, str], str]
+
+
+def csv_text(characters: Iterable[Character]) -> str:
+    rows = [_row(character) for character in characters]
+    places: dict[str, _Column] = {}
+    for column in sorted({column for row in rows for column in row}):
+        places.setdefault(column[2], column)
+    text = io.StringIO()
+    text.write("\ufeff")  # without the byte-order mark, Excel garbles accents
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, places))
+    for row in rows:
+        cells = {heading: value for (_, _, heading), value in row.items()}
+        writer.writerow(_cell(cells.get(heading, "")) for heading in places)
+    return text.getvalue()
+
+
+def _cell(value: int | str) -> int | str:
+    if isinstance(value, int):
+        return value
+    return guarded("\n".join(map(inert, value.replace("\r\n", "\n").split("\n"))))
+
+
+def _row(character: Character) -> dict[_Column, int | str]:
+    game = game_if_any(character)
+    row: dict[_Column, int | str] = {}
+
+    def add(group: int, cells: dict[str, int | str]) -> None:
+        row.update(
+            {(group, (at, ""), name): v for at, (name, v) in enumerate(cells.items()) if v != ""}
+        )
+
+    add(0, {"name": character.name, "game": character.game, "method": character.method})
+    add(1, character.options)
+    lists: dict[str, list[str]] = {}
+    for trait in character.traits:
+        place = game.traits.place(trait.id) if game else (0, trait.id)
+        if game and game.steps and trait.kind not in ("attribute", "stat"):
+            # A hero has a few of some 250 traits, so a column for each would be mostly empty.
+            lists.setdefault(trait.kind, []).append(_listed(trait))
+            continue
+        row[2, place, _heading(trait)] = trait.detail or trait.level
+        if trait.effective is not None:
+            row[4, place, f"effective {trait.id}"] = trait.effective
+    add(
+        3,
+        {
+            f"{kind}s": "; ".join(held)
+            for kind, held in lists.items()
+            if kind not in character.options
+        },
+    )
+    if points := character.points:
+        add(
+            5,
+            {
+                "budget": points.budget,
+                "spent": points.spent,
+                "left": points.left,
+                "in hand": points.in_hand,
+            },
+        )
+    add(
+        6,
+        {
+            "seed": character.seed or "",
+            "house rules": "; ".join(file.name for file in character.rules.house),
+            "rulings": "; ".join(switched_rulings(character, game)),
+            "notes": character.notes,
+        },
+    )
+    return row
+
+
+def _heading(trait: Trait) -> str:
+    """The id, with a speciality spelt as it was typed."""
+    family, _, word = trait.id.partition(":")
+    typed = re.search(r"\((.*)\)$", trait.name, re.DOTALL)
+    if word and typed and typed[1] != title(word) and slug(typed[1]) == word:
+        return f"{family}:{typed[1]}"
+    return trait.id
+
+
+def _listed(trait: Trait) -> str:
+    if trait.traits is not None:
+        return f"{trait.title} [{', '.join(map(_listed, trait.traits))}]"
+    if trait.linked is None and trait.kind != "attribute":
+        return trait.title
+    marks = [*(["linked"] if trait.linked else []), *(["Mystic Link"] if trait.mystic_link else [])]
+    marks += trait.subskills or ()
+    return f"{trait.title} {trait.level}" + (f" ({', '.join(marks)})" if marks else "")

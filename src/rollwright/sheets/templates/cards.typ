@@ -1,0 +1,80 @@
+// Several characters to a page, to cut out. A card grows to hold all that it has to say.
+#import "looks.typ": *
+
+#let inline(row) = {
+  words(row.title)
+  if row.level != "" [~*#row.level*]
+  if row.boxes > 0 [ #tick-boxes(row.boxes, 9pt)]
+  if row.notes.len() > 0 { text(0.88em, fill: grey)[ (#words(row.notes.join("; ")))] }
+  if row.rows.len() > 0 [ \[#row.rows.map(inline).join(", ")\]]
+}
+
+#let listed(look, rows) = grid(
+  columns: (1fr, 1fr),
+  column-gutter: 10pt,
+  inset: (y: 2.6pt),
+  ..rows.map(row => grid.cell(stroke: (bottom: 0.3pt + grey.lighten(55%)), {
+    grid(columns: (1fr, auto), column-gutter: 3pt, words(row.title), text(fill: look.accent, weight: "bold", row.level))
+    if row.boxes > 0 { block(above: 3pt, tick-boxes(row.boxes, 10pt)) }
+    for note in row.notes { block(above: 2.5pt, text(0.8em, fill: grey, words(note))) }
+  })),
+)
+
+#let panels(look, across, rows) = grid(
+  columns: (1fr,) * across,
+  gutter: 2.5pt,
+  ..rows.map(row => grid.cell(stroke: 0.7pt + ink, fill: look.cell.fill, inset: (x: 5pt, y: 3.5pt), {
+    text(0.85em, font: mono, weight: "bold")[#row.title #h(1fr) #text(1.2em, fill: look.accent, row.level)]
+  })),
+)
+
+#let face(sheet) = {
+  let look = look-of(sheet)
+  set text(look.size * (if sheet.look.grid == 0 { 0.85 } else { 0.78 }), font: look.font, fill: ink)
+  set par(leading: 0.42em, spacing: 0.6em)
+  set block(spacing: 0.7em)
+  (look.banner)(sheet, 0.48)
+  if sheet.facts.len() > 0 {
+    block(text(0.85em, fill: grey, words(sheet.facts.map(fact => fact.join(": ")).join(" · "))))
+  }
+  for section in sheet.sections {
+    if sheet.look.grid == 0 {
+      listed(look, section.rows)
+    } else if section.kind == "attribute" {
+      panels(look, sheet.look.grid, section.rows)
+    } else if section.kind == "stat" {
+      block(section.rows.map(row => inline((..row, notes: ()))).join(h(1fr)), width: 100%)
+    } else {
+      par[#text(fill: look.accent, weight: "bold", section.heading + ":") #section.rows.map(inline).join(", ")]
+    }
+  }
+  for line in sheet.remarks + sheet.notes { par(emph(words(line))) }
+}
+
+#let card(sheet, height) = block(width: 100%, height: height, inset: 8pt, ..look-of(sheet).card, {
+  face(sheet)
+  v(if height == auto { 0pt } else { 1fr })
+  block(above: 5pt, text(6pt, font: look-of(sheet).font, fill: grey, words(sheet.small_print.join(" · ", default: ""))))
+})
+
+#let card-pages(sheets) = {
+  let (margin, gap) = (10mm, 4mm)
+  set page(margin: margin)
+  context {
+    let width = (page.width - 2 * margin - gap) / 2
+    let room = page.height - 2 * margin
+    let heights = sheets.map(sheet => measure(card(sheet, auto), width: width).height + 1pt)
+    // Four rows to a page where every card is that small, else three; taller ones take more.
+    let rows = if calc.max(..heights) <= (room - 3 * gap) / 4 - 0.1pt { 4 } else { 3 }
+    let usual = (room - (rows - 1) * gap) / rows - 0.1pt
+    for pair in sheets.zip(heights).chunks(2) {
+      let height = calc.max(usual, ..pair.map(each => each.last()))
+      let fits = height <= room
+      block(spacing: gap, breakable: not fits, grid(
+        columns: (1fr, 1fr),
+        column-gutter: gap,
+        ..pair.map(each => card(each.first(), if fits { height } else { auto })),
+      ))
+    }
+  }
+}

@@ -1,0 +1,128 @@
+// The four styles that a rules file can choose. Each gives fonts, a page frame, a banner,
+// headings and a badge for levels, in the game's own colours.
+
+#let serif = ("Libertinus Serif", "DejaVu Sans Mono")
+#let mono = ("DejaVu Sans Mono", "Libertinus Serif")
+#let ink = rgb("#1b1b1f")
+#let grey = rgb("#55555c")
+
+// Users' text. A very long word may break anywhere, so that it never runs off the page.
+#let words(string) = if string.contains(regex("\\S{22}")) {
+  string.split(" ").map(word => if word.clusters().len() < 22 { word } else { word.clusters().map(box).join() }).join(" ")
+} else { string }
+
+#let plain(accent, second, paper) = (
+  font: serif,
+  size: 11pt,
+  frame: none,
+  banner: (sheet, scale) => block(width: 100%, stroke: (bottom: 2pt * scale + accent), inset: (bottom: 9pt * scale), {
+    text(10pt * calc.max(scale, 0.7), fill: accent, tracking: 0.08em, upper(sheet.game + " · " + sheet.look.title))
+    v(12pt * scale, weak: true)
+    text(28pt * scale, weight: "bold", words(sheet.name))
+  }),
+  heading: title => block(width: 100%, fill: second, inset: (x: 6pt, y: 4.5pt), radius: 2pt, text(fill: accent, weight: "bold", tracking: 0.05em, smallcaps(title))),
+  badge: level => box(stroke: 0.8pt + accent, radius: 3pt, inset: (x: 0.45em, y: 0.3em), text(weight: "bold", level)),
+  cell: (stroke: 0.8pt + accent, radius: 3pt, fill: white),
+  card: (stroke: 1pt + accent, radius: 4pt, fill: paper),
+)
+
+#let dossier(accent, second, paper) = {
+  let hazard(height) = block(width: 100%, height: height, fill: second, clip: true, below: 0pt, {
+    for at in range(44) {
+      place(dx: (2 * at - 1) * height, polygon(fill: ink, (0pt, height), (height, 0pt), (2 * height, 0pt), (height, height)))
+    }
+  })
+  (
+    font: mono,
+    size: 9.5pt,
+    frame: none,
+    banner: (sheet, scale) => {
+      hazard(12pt * scale)
+      block(width: 100%, fill: paper, stroke: (bottom: 2pt * scale + ink), inset: 12pt * scale, above: 0pt, grid(
+        columns: (1fr, auto),
+        column-gutter: 10pt,
+        align: horizon,
+        {
+          text(9pt * calc.max(scale, 0.7), tracking: 0.2em, fill: grey, upper(sheet.game))
+          v(11pt * scale, weak: true)
+          text(22pt * scale, weight: "bold", words(sheet.name))
+        },
+        if scale == 1 {
+          rotate(-7deg, box(stroke: 2pt + accent, radius: 3pt, inset: 6pt, width: 84pt, align(center, text(11pt, fill: accent, weight: "bold", tracking: 0.08em, upper(sheet.look.title)))))
+        },
+      ))
+    },
+    heading: title => grid(
+      columns: (auto, 1fr),
+      align: bottom,
+      block(fill: ink, inset: (x: 7pt, y: 4pt), text(fill: white, weight: "bold", tracking: 0.15em, upper(title))),
+      line(length: 100%, stroke: 1pt + ink),
+    ),
+    badge: level => box(fill: second, stroke: 0.8pt + ink, inset: (x: 0.5em, y: 0.32em), text(weight: "bold", level)),
+    cell: (stroke: 1pt + ink, fill: paper),
+    card: (stroke: 1pt + ink, fill: white),
+  )
+}
+
+#let club-card(accent, second, paper) = {
+  let diamond(size) = box(rotate(45deg, square(size: size, fill: second)))
+  let flanked(body, stroke) = grid(columns: (1fr, auto, 1fr), align: horizon, column-gutter: 9pt, line(length: 100%, stroke: stroke), body, line(length: 100%, stroke: stroke))
+  (
+    font: serif,
+    size: 11.5pt,
+    frame: {
+      place(center + horizon, rect(width: 100% - 17mm, height: 100% - 17mm, stroke: 2pt + accent, fill: paper))
+      place(center + horizon, rect(width: 100% - 21mm, height: 100% - 21mm, stroke: 0.6pt + second))
+      for (x, dx) in ((left, 1), (right, -1)) {
+        for (y, dy) in ((top, 1), (bottom, -1)) { place(x + y, dx: dx * 9mm, dy: dy * 9mm, diamond(3mm)) }
+      }
+    },
+    banner: (sheet, scale) => align(center, {
+      text(12pt * calc.max(scale, 0.6), fill: accent, tracking: 0.3em, upper(sheet.game))
+      v(9pt * scale, weak: true)
+      if scale == 1 {
+        flanked(text(style: "italic", fill: grey, sheet.look.title), 0.6pt + second)
+        v(16pt, weak: true)
+      }
+      text(28pt * scale, fill: accent, weight: "bold", words(sheet.name))
+      v(14pt * scale, weak: true)
+      (diamond(3.5pt * scale), diamond(6pt * scale), diamond(3.5pt * scale)).map(d => box(height: 6pt * scale, align(horizon, d))).join(h(7pt * scale))
+    }),
+    heading: title => flanked(text(fill: accent, weight: "bold", tracking: 0.14em, smallcaps(title)), 0.6pt + second),
+    badge: level => box(stroke: 0.8pt + second, fill: white, radius: 1em, inset: (x: 0.55em, y: 0.33em), text(fill: accent, weight: "bold", level)),
+    cell: (stroke: 0.8pt + second, fill: white),
+    card: (stroke: 1.4pt + accent, fill: paper),
+  )
+}
+
+#let comic(accent, second, paper) = {
+  let dots = tiling(size: (6pt, 6pt), place(dx: 1.8pt, dy: 1.8pt, circle(radius: 1.2pt, fill: second.mix((accent, 30%)))))
+  let loud(size, fill, body) = text(size, font: mono, weight: "bold", style: "oblique", fill: fill, body)
+  (
+    font: serif,
+    size: 11.5pt,
+    frame: none,
+    banner: (sheet, scale) => block(fill: second, block(width: 100%, fill: dots, stroke: 2.5pt * scale + ink, inset: 13pt * scale, {
+      box(fill: white, stroke: 1.2pt * scale + ink, inset: (x: 6pt * scale, y: 4pt * scale), loud(9pt * calc.max(scale, 0.65), ink, upper(sheet.game + " · " + sheet.look.title)))
+      v(10pt * scale, weak: true)
+      block(fill: accent, stroke: (rest: 1.5pt * scale + ink, right: 5pt * scale + ink, bottom: 5pt * scale + ink), inset: (x: 12pt * scale, y: 10pt * scale), loud(27pt * scale, white, words(sheet.name)))
+    })),
+    heading: title => grid(
+      columns: (auto, 1fr),
+      align: horizon,
+      block(fill: second, stroke: 1.3pt + ink, inset: (x: 7pt, y: 4.5pt), loud(0.9em, ink, upper(title))),
+      line(length: 100%, stroke: 1.3pt + ink),
+    ),
+    badge: level => box(fill: accent, stroke: 1pt + ink, radius: 1em, inset: (x: 0.5em, y: 0.3em), text(0.9em, font: mono, fill: white, weight: "bold", level)),
+    cell: (stroke: 1.6pt + ink, fill: paper),
+    card: (stroke: 1.6pt + ink, fill: white),
+  )
+}
+
+#let look-of(sheet) = {
+  let colours = (sheet.look.accent, sheet.look.second, sheet.look.paper).map(rgb)
+  let style = (plain: plain, dossier: dossier, club-card: club-card, comic: comic).at(sheet.look.style)
+  (accent: colours.at(0), ..style(..colours))
+}
+
+#let tick-boxes(count, size) = range(count).map(_ => box(baseline: 20%, square(size: size, stroke: 0.9pt + ink, fill: white))).join(" ")
