@@ -1,4 +1,18 @@
-from rollwright.cli import main
+"""Starts the command line."""
+
+import gc
+
+
+def run() -> None:
+    # Imports leave no garbage, and searching them for some takes a tenth of a short run.
+    gc.disable()
+    from rollwright.cli import main
+    from rollwright.games import loading  # noqa: F401
+
+    gc.freeze()
+    gc.enable()
+    main(prog_name="rollwright")
+
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -177,7 +177,9 @@ def numbered(traits: list[Trait]) -> list[Trait]:
     """Makes ids unique within a list, in place: a second Scholar becomes `scholar.2`."""
     seen: dict[str, int] = {}
     for trait in traits:
-        seen[trait.id] = times = seen.get(trait.id, 0) + 1
-        if times > 1:
-            trait.id = f"{trait.id}.{times}"
+        if trait.id in seen:
+            seen[trait.id] += 1
+            trait.id = f"{trait.id}.{seen[trait.id]}"
+        else:
+            seen[trait.id] = 1
     return traits

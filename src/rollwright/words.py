@@ -91,6 +91,6 @@ def checked_text(what: str, text: str, most: int = limits.NAME_LENGTH) -> str:
     """Users' text, once it is known to fit in a saved file."""
     if len(text) > most:
         raise InvalidError(f"{what} has {len(text):,} characters and the limit is {most:,}.")
-    if re.search("[\ud800-\udfff]", text):
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise InvalidError(f"{what} is not valid UTF-8 text. Check the terminal's encoding.")
     return text

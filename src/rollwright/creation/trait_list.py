@@ -142,7 +142,7 @@ def limit_violations(spec: TraitSpec, level: int) -> Iterator[Violation]:
 def _roll_violations(spec: TraitSpec, level: int, source: Dice | Table) -> Iterator[Violation]:
     if isinstance(source, Table) and source.gives_words:
         raise InvalidError(f"{spec.name} takes a word, not the number {level}.")
-    low, high = source.root.bounds() if isinstance(source, Dice) else source.bounds()
+    low, high = source.bounds
     if not low <= level <= high:
         yield Violation(
             f"{spec.name} is rolled, and gives {span(low, high)}, not {level}.", spec.id

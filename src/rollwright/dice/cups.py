@@ -7,6 +7,7 @@ from hashlib import blake2b, shake_256
 from rollwright.errors import IllegalError
 
 _unpack_words = struct.Struct("<8Q").unpack
+_unpack_two = struct.Struct("<2Q").unpack_from
 _SEED_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look like another
 
 
@@ -35,9 +36,19 @@ class SeededCup:
             salt = len(self._words).to_bytes(8, "little")
             self._words += _unpack_words(blake2b(self._source, salt=salt).digest())
         # With 64-bit words, the remainder favours no face by more than 1 part in 10^13.
-        thrown = [word % sides + 1 for word in self._words[start:end]]
+        thrown = []
+        for word in self._words[start:end]:  # quicker than a comprehension for a die or two
+            thrown.append(word % sides + 1)
         self.faces += thrown
         return thrown
+
+
+def seeded_faces(source: bytes, count: int, sides: int) -> list[int]:
+    """What a new SeededCup throws first. Most rolls are one or two dice, and skip the cup."""
+    if count > 2:
+        return SeededCup(source).throw(count, sides)
+    first, second = _unpack_two(blake2b(source).digest())
+    return [first % sides + 1] if count == 1 else [first % sides + 1, second % sides + 1]
 
 
 def number_below(ceiling: int, source: bytes) -> int:

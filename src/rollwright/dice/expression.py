@@ -124,6 +124,8 @@ class Dice(Struct, frozen=True):
 
     text: str
     root: Node
+    bounds: Bounds
+    plain: Pool | None  # the root, if it is only dice to add up
 
 
 def possible_totals(node: Node, most: int = 20_000) -> set[int] | None:

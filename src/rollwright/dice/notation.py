@@ -26,7 +26,13 @@ def parse(text: str, rounding: Rounding = "down", doubles: Doubles = "add") -> D
         raise InvalidError(
             f"A dice expression is limited to {limits.EXPRESSION_LENGTH} characters."
         )
-    return Dice(text.strip(), _Parser(text, rounding, doubles).whole())
+    root = _Parser(text, rounding, doubles).whole()
+    plain = (
+        root
+        if isinstance(root, Pool) and root == Pool(root.count, root.sides, root.count)
+        else None
+    )
+    return Dice(text.strip(), root, root.bounds(), plain)
 
 
 class _Parser:

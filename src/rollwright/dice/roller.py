@@ -1,12 +1,12 @@
 """The roller: every roll has a key and a label, and the record of them is the explanation."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
 from rollwright import limits
-from rollwright.dice.cups import RecordedCup, SeededCup, number_below
+from rollwright.dice.cups import RecordedCup, SeededCup, number_below, seeded_faces
 from rollwright.dice.expression import Cup, Dice
 from rollwright.dice.notation import parse
 from rollwright.dice.table import Again, Table
@@ -87,13 +87,18 @@ class Roller:
         player: Player | None = None,
     ) -> None:
         self.record: list[Roll] = []
-        self.used = False
         self._seed, self._rerolls, self._player = seed, rerolls or {}, player
         self._kept = {(roll.key, roll.dice): roll for roll in kept}
+        self._at_table = bool(self._kept or player)
         self._asked: dict[str, int] = {}
         if player:
             player.record = self.record
         self.begin("dice")
+
+    @property
+    def used(self) -> bool:
+        """Whether anything has been left to chance."""
+        return bool(self._asked)
 
     def begin(self, part: str) -> None:
         self._part = part
@@ -101,11 +106,16 @@ class Roller:
 
     def roll(self, dice: Dice, key: str, label: str, trait: str = "") -> int:
         key = self._unique(key)
-        cup: Cup = SeededCup((self._stream + key).encode())
-        if self._kept or self._player:
-            return self._roll_at_table(dice, Roll(key, label, trait, dice.text), cup)
-        total = dice.root.roll(cup)
-        self.record.append(Roll(key, label, trait, dice.text, cup.faces, total))
+        source = (self._stream + key).encode()
+        if self._at_table:
+            return self._roll_at_table(dice, Roll(key, label, trait, dice.text), SeededCup(source))
+        if pool := dice.plain:
+            faces = seeded_faces(source, pool.count, pool.sides)
+            total = sum(faces)
+        else:
+            cup = SeededCup(source)
+            faces, total = cup.faces, dice.root.roll(cup)
+        self.record.append(Roll(key, label, trait, dice.text, faces, total))
         return total
 
     def _roll_at_table(self, dice: Dice, roll: Roll, cup: Cup) -> int:
@@ -122,41 +132,44 @@ class Roller:
 
     def chance(self, percent: int, key: str, label: str, trait: str = "") -> bool:
         """1d100, succeeding at or under the percentage."""
-        success = self.roll(PERCENTILE, key, f"{label} ({percent}%)", trait) <= percent
-        self.record[-1].result = "yes" if success else "no"
-        return success
+        label = f"{label} ({percent}%)"
+        if self._at_table:
+            face = self.roll(PERCENTILE, key, label, trait)
+            roll = self.record[-1]
+        else:  # the same roll with fewer calls, because most of a hero's rolls are chances
+            key = self._unique(key)
+            faces = seeded_faces((self._stream + key).encode(), 1, 100)
+            self.record.append(roll := Roll(key, label, trait, "1d100", faces, face := faces[0]))
+        roll.result = "yes" if face <= percent else "no"
+        return face <= percent
 
     def number(self, table: Table, key: str, label: str, trait: str = "") -> int:
         """The number that a table gives, with all that its rows add on the way."""
-        return sum(
-            result for result in self.look_up(table, key, label, trait) if type(result) is int
-        )
+        numbers: list[int] = self._look_up(table, key, label, trait)
+        return sum(numbers)
 
     def words(self, table: Table, key: str, label: str, trait: str = "") -> list[str]:
         """The word that a table gives, or two of them after a row that rolls twice."""
-        return [result for result in self.look_up(table, key, label, trait) if type(result) is str]
+        return self._look_up(table, key, label, trait)
 
-    def look_up(self, table: Table, key: str, label: str, trait: str = "") -> list[int | str]:
+    def _look_up(self, table: Table, key: str, label: str, trait: str) -> list[Any]:
         results: list[int | str] = []
-        wanted, doubled = 1, False
-        for _ in range(limits.TABLE_ROLLS):
-            _, _, row, result = table.row(self.roll(table.dice, key, label, trait))
+        wanted, doubled, rolls = 1, False, 0
+        while wanted:
+            result, said = table.read(self.roll(table.dice, key, label, trait))
+            self.record[-1].result = said
             if not isinstance(result, Again):
                 results.append(result)
                 wanted -= 1
-                said = str(result)
+            elif (rolls := rolls + 1) == limits.TABLE_ROLLS:
+                raise InvalidError(f"Table '{table.id}' rolled again {rolls:,} times over.")
             elif result.twice and doubled:
-                said = "roll again"
+                self.means("that has come up already, so roll again instead")
             else:
-                results.append(result.add)
+                results += [result.add] if result.add else []
                 wanted += result.twice
                 doubled |= result.twice
-                said = "roll twice" if result.twice else "roll again"
-                said = f"{result.add:+} and {said}" if result.add else said
-            self.record[-1].result = f"{table.id} table, row {row}: {said}"
-            if not wanted:
-                return results
-        raise InvalidError(f"Table '{table.id}' rolled again {limits.TABLE_ROLLS:,} times over.")
+        return results
 
     def below(self, ceiling: int, key: str) -> int:
         """An even draw that no rule names dice for. It is always the seed's, and not recorded."""
@@ -198,7 +211,9 @@ class Roller:
 
     def _unique(self, key: str) -> str:
         # One key always gives the same faces, so a key that is asked for again gets a number.
-        self.used = True
         key = f"{self._part}/{key}"
-        self._asked[key] = times = self._asked.get(key, 0) + 1
-        return key if times == 1 else f"{key}#{times}"
+        if key not in self._asked:
+            self._asked[key] = 1
+            return key
+        self._asked[key] = times = self._asked[key] + 1
+        return f"{key}#{times}"

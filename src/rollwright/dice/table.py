@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
@@ -25,6 +26,13 @@ class Again(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 Result = int | str | Again
+
+
+def in_words(result: Result) -> str:
+    if not isinstance(result, Again):
+        return str(result)
+    adds = f"{result.add:+} and " if result.add else ""
+    return f"{adds}roll {'twice' if result.twice else 'again'}"
 
 
 class Row(NamedTuple, Generic[T]):
@@ -87,9 +95,10 @@ class Table:
 
     def __init__(self, id: str, dice: Dice, rows: Mapping[str, Result]) -> None:
         self.id, self.dice = id, dice
-        low, high = dice.root.bounds()
+        low, high = dice.bounds
         self.ranges = Ranges(rows, zero=int(high) if low == 1 and high in (10, 100) else 0)
         self.results = [row.result for row in self.ranges.rows]
+        self.read = lru_cache(maxsize=1024)(self._read)
         self.gives_words = any(isinstance(result, str) for result in self.results)
 
     def row(self, total: int) -> Row[Result]:
@@ -97,6 +106,12 @@ class Table:
         assert row is not None, "a table is checked for gaps when it is loaded"
         return row
 
+    def _read(self, total: int) -> tuple[Result, str]:
+        """A total's result, and that in words for the explanation."""
+        row = self.row(total)
+        return row.result, f"{self.id} table, row {row.key}: {in_words(row.result)}"
+
+    @property
     def bounds(self) -> tuple[float, float]:
         """The lowest and highest number that the table can give."""
         numbers = [result for result in self.results if isinstance(result, int)]
@@ -123,7 +138,7 @@ class Table:
 
     def _coverage(self) -> Iterator[str]:
         totals = possible_totals(self.dice.root)
-        low, high = self.dice.root.bounds()
+        low, high = self.dice.bounds
 
         def comes_up(start: float, end: float) -> bool:
             if totals is None:

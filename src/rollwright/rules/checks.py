@@ -160,7 +160,7 @@ def _option_values(
 def _method(book: "Rulebook", id: str, method: Method) -> Iterator[Problem]:
     path, options = ("methods", id), book.options_of(id)
     if isinstance(method.budget, str):
-        low, high = book.dice(method.budget).root.bounds()
+        low, high = book.dice(method.budget).bounds
         if low < 0 or limits.BUDGET < high < inf:
             text = f"these dice give {span(low, high)}, and a budget is 0 to {limits.BUDGET:,}."
             yield Problem((*path, "budget"), text)

@@ -71,7 +71,7 @@ class OptionSpec:
             if not self.rule.titles:
                 raise InvalidError(f"{self.name} takes {self.accepts}, not '{text}'.")
             number = look_up(f"{self.id} title", text, self.rule.titles)[1]
-        low, high = self._book.dice(text).root.bounds() if number is None else (number, number)
+        low, high = self._book.dice(text).bounds if number is None else (number, number)
         least, most = self.bounds
         if low < least or high > most or limits.LEVEL < high < inf:
             given = text if number is not None else f"{text}, which gives {span(low, high)}"

@@ -13,4 +13,7 @@ def list_ids(pattern: str) -> list[str]:
 
 
 def fill(pattern: str, lists: Mapping[str, Sequence[str]], dice: Roller, key: str) -> str:
-    return _PLACE.sub(lambda place: dice.pick(lists[place[1]], key), pattern)
+    pieces = _PLACE.split(pattern)  # the lists' ids are at the odd places
+    for at in range(1, len(pieces), 2):
+        pieces[at] = dice.pick(lists[pieces[at]], key)
+    return "".join(pieces)

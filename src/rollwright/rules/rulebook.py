@@ -77,11 +77,17 @@ class Rulebook:
         return look_up(f"{self.name} method", word or default, self.rules.methods)[0]
 
     def options_of(self, method_id: str) -> dict[str, OptionSpec]:
-        method = self.rules.methods[method_id]
-        ids = list(self.rules.options if method.options is None else method.options)
-        if method.budget is not None and self.rules.archetypes:
-            ids.append(ARCHETYPE)
-        return {id: self.options[id] for id in ids}
+        return self._method_options[method_id]
+
+    @cached_property
+    def _method_options(self) -> dict[str, dict[str, OptionSpec]]:
+        by_method = {}
+        for method_id, method in self.rules.methods.items():
+            ids = list(self.rules.options if method.options is None else method.options)
+            if method.budget is not None and self.rules.archetypes:
+                ids.append(ARCHETYPE)
+            by_method[method_id] = {id: self.options[id] for id in ids}
+        return by_method
 
     @cached_property
     def in_force(self) -> RulesInForce:

@@ -32,7 +32,8 @@ def _blocks(sheet: Sheet) -> Iterator[str]:
     if sheet.points:
         yield "## Ledger"
         yield "\n".join(
-            f"- {_safe(r.title)}: **{r.cost}** ({_safe(r.working)})" for r in sheet.ledger
+            f"- {_safe(row.title)}: **{row.cost}**" + (f" ({row.working})" if row.working else "")
+            for row in sheet.ledger
         )
         yield _safe(sheet.points)
     if sheet.history:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rollwright import limits
 from rollwright.creation.game import Game
-from rollwright.dice.table import Again, Result, span
+from rollwright.dice.table import in_words, span
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.schema import Amount, Curve, Method
 from rollwright.sheets.terminal import Page
@@ -142,15 +142,9 @@ def _caps(game: Game) -> Iterator[tuple[str, str]]:
         )
 
 
-def _result(result: Result) -> str:
-    if not isinstance(result, Again):
-        return str(result)
-    return (f"{result.add:+} and " if result.add else "") + ("twice" if result.twice else "again")
-
-
 def _tables(game: Game) -> Iterator[tuple[str, str]]:
     for id, table in game.tables.items():
-        rows = ", ".join(f"{row.key}→{_result(row.result)}" for row in table.ranges.rows)
+        rows = ", ".join(f"{row.key}→{in_words(row.result)}" for row in table.ranges.rows)
         yield id, _lines(game.rules.tables[id].about, f"{table.dice.text}: {rows}")
     for id, ranges in game.conversions.items():
         basis = game.rules.conversions[id].trait

@@ -2,21 +2,21 @@
 
 import re
 
+from rollwright.character import Trait
 from rollwright.creation.steps import Choices
 from rollwright.errors import IllegalError, InvalidError
 from rollwright.games.dc_heroes.hero import Hero
-from rollwright.rules.schema import FromTable
+from rollwright.rules.catalog import TraitSpec
 from rollwright.words import look_up
 
 
-def roll_attributes(hero: Hero) -> None:
-    for id in hero.rules.attributes:
-        hero.attributes[id] = hero.trait(id, roll_trait(hero, id))
-
-
-def roll_trait(hero: Hero, id: str) -> int:
-    rule = hero.rules.traits[id]
-    return hero.roll(rule.roll or FromTable(rule.table), id, hero.name(id), id)
+def roll_trait(hero: Hero, spec: TraitSpec) -> Trait:
+    """An attribute or a stat, on its own table or dice."""
+    if spec.rule.table:
+        level = hero.roll_on(spec.rule.table, spec.id, spec.name, spec.id)
+    else:
+        level = hero.roll(spec.rule.roll or "", spec.id, spec.name, spec.id)
+    return Trait(spec.kind, spec.id, spec.name, level)
 
 
 def make_special(hero: Hero, choices: Choices) -> None:
@@ -73,5 +73,5 @@ def _gamble(hero: Hero) -> None:
         for key, gamble in hero.rules.special.gambles.items():
             label = f"{attribute.name} {key}"
             if hero.dice.chance(gamble.chance, f"{id}/{key}", label, id):
-                attribute.level += hero.roll(FromTable(gamble.table), f"{id}/{key}/aps", label, id)
+                attribute.level += hero.roll_on(gamble.table, f"{id}/{key}/aps", label, id)
                 hero.dice.means(f"{attribute.name} is now {attribute.level}")

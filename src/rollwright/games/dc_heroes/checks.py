@@ -89,7 +89,7 @@ def _tables(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
 
 def _lists(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
     lists = PowerLists(rules, book)
-    low, high = parse(rules.index.position, "up").root.bounds()
+    low, high = parse(rules.index.position, "up").bounds
     for name, column in lists.columns.items():
         if len(column) < max(low, 1):
             yield Problem(("index", "columns", name), "this column has no power left to roll.")

@@ -46,7 +46,7 @@ def _roll_extra(
 
 def _which(hero: Hero, ids: list[str], key: str, label: str) -> str:
     position = parse(hero.rules.extra_rolls.position, "up")
-    if position.root.bounds() != (1, len(ids)):
+    if position.bounds != (1, len(ids)):
         id = hero.dice.pick(ids, f"{key}/pick")
         hero.dice.note(f"{label}, which", f"{hero.name(id)}, picked evenly among {len(ids)}")
         return id

@@ -16,6 +16,7 @@ from rollwright.rules.schema import FromTable
 class Hero:
     def __init__(self, rules: HeroRules, book: Rulebook, lists: PowerLists, dice: Roller) -> None:
         self.rules, self.book, self.lists, self.dice = rules, book, lists, dice
+        self._specs = book.traits.listed
         self.attributes: dict[str, Trait] = {}
         self.molds: list[str] = []
         self.powers: list[Trait] = []
@@ -25,21 +26,26 @@ class Hero:
         self.bonus_hero_points = 0
 
     def name(self, id: str) -> str:
-        return self.book.traits.listed[id].name
+        return self._specs[id].name
 
     def trait(self, id: str, level: int = 1) -> Trait:
-        spec = self.book.traits.listed[id]
+        spec = self._specs[id]
         return Trait(spec.kind, id, spec.name, level)
 
+    def roll_on(self, table: str, key: str, label: str, trait: str = "") -> int:
+        """A number from a table, marked with the rulings that bore on it."""
+        record = self.dice.record
+        before = len(record)
+        total = self.dice.number(self.book.tables[table], key, label, trait)
+        if len(record) > before + 1:
+            self.dice.means(f"{total} in all")
+        record[-1].rulings = self.book.table_rulings[table]
+        return total
+
     def roll(self, source: str | FromTable, key: str, label: str, trait: str = "") -> int:
-        """A number from dice or a table, marked with the rulings that bore on it."""
-        if isinstance(source, FromTable):
-            table = self.book.tables[source.table or ""]
-            total = self.dice.number(table, key, label, trait)
-            if len(self.dice.record) > 1 and self.dice.record[-2].label == label:
-                self.dice.means(f"{total} in all")
-            self.dice.means("", *self.book.table_rulings[table.id])
-            return total
+        """The same from dice, or from the table that the rules name in their place."""
+        if not isinstance(source, str):
+            return self.roll_on(source.table or "", key, label, trait)
         total = self.dice.roll(self.book.dice(source), key, label, trait)
         last = self.dice.record[-1]
         if "daro" in source and last.faces[0] == last.faces[1]:
@@ -78,7 +84,7 @@ class Hero:
 
 
 def _repeats(held: list[Trait], id: str, entry: Entry) -> bool:
-    return not entry.repeatable and any(trait.id == id for trait in held)
+    return not entry.repeatable and id in [trait.id for trait in held]
 
 
 def attempts(what: str) -> Iterator[int]:

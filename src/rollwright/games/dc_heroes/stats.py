@@ -46,5 +46,5 @@ def derive(rules: HeroRules, traits: list[Trait]) -> None:
             trait.level = held[trait.link].level
     terms = [(held[id].name, held[id].level) for id in rules.initiative.adds if id in held]
     terms += [(held[id].name, by) for id, by in rules.initiative.bonuses.items() if id in held]
-    held[INITIATIVE].level = sum(aps for _, aps in terms)
-    held[INITIATIVE].guidance = (" + ".join(f"{name} {aps}" for name, aps in terms),)
+    held[INITIATIVE].level = sum([aps for _, aps in terms])
+    held[INITIATIVE].guidance = (" + ".join([f"{name} {aps}" for name, aps in terms]),)

@@ -36,14 +36,15 @@ class HeroSteps(Steps[HeroRules]):
     def __init__(self, rules: HeroRules, book: Rulebook) -> None:
         super().__init__(rules, book)
         self.lists = PowerLists(rules, book)
+        self.attributes = [spec for spec in book.traits.rolled if spec.kind == "attribute"]
         # Wealth, and any other rolled stat that house rules add.
-        self.stats = [spec.id for spec in book.traits.rolled if spec.kind != "attribute"]
+        self.stats = [spec for spec in book.traits.rolled if spec.kind != "attribute"]
 
     def roll(self, dice: Roller, choices: Choices) -> list[Trait]:
         rules = self.rules
         hero = Hero(rules, self.book, self.lists, dice)
         dice.begin("attributes")
-        attributes.roll_attributes(hero)
+        hero.attributes = {spec.id: attributes.roll_trait(hero, spec) for spec in self.attributes}
         dice.begin("special")
         attributes.make_special(hero, choices)
         dice.begin("mold")
@@ -66,7 +67,7 @@ class HeroSteps(Steps[HeroRules]):
         dice.begin("hero-points")
         hero_points = stats.roll_hero_points(hero)
         dice.begin("wealth")
-        wealth = [hero.trait(id, attributes.roll_trait(hero, id)) for id in self.stats]
+        wealth = [attributes.roll_trait(hero, spec) for spec in self.stats]
         return numbered(
             [
                 *hero.attributes.values(),
