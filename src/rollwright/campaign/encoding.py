@@ -1,6 +1,7 @@
 """Characters as JSON, and back."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from rollwright.rules.files import decode_text, read_bytes
 
 # JSON lets these through as they are, and a terminal would act on them.
 _ACTIVE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_DECODER = msgspec.json.Decoder(Character)
 
 
 def _escaped(json: bytes) -> str:
@@ -60,6 +62,10 @@ def only_character(characters: list[Character], file: str) -> Character:
 
 
 def decode_characters(data: bytes, file: str) -> list[Character]:
+    with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        character = _DECODER.decode(data)  # the usual file; any other is looked at step by step
+        if character.format == FORMAT:
+            return [character]
     text = decode_text(data, file, "It is not a Rollwright character, or it is damaged.")
     try:
         if file.lower().endswith(".jsonl"):

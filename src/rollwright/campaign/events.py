@@ -39,6 +39,13 @@ def level_now(game: Game, character: Character, id: str) -> int:
     return game.level(character.traits, id) or game.traits[id].start
 
 
+def prices_in_play(game: Game, character: Character, names: dict[str, str]) -> PriceList:
+    """Creation's prices and caps, for the options that the character has now."""
+    has_budget = character.points and game.rules.methods[character.method].budget is not None
+    budget = character.points.budget if character.points and has_budget else None
+    return PriceList(game, character.options, budget, names)
+
+
 def cap_options(game: Game) -> list[str]:
     """The options that caps follow, which are the ones that still matter in play."""
     caps = [cap for each in game.rules.classes.values() for cap in (each.soft_cap, each.hard_cap)]
@@ -80,8 +87,7 @@ class _Event:
             self._hand(points)
 
     def spend(self, move: Move) -> Move:
-        budget = self.points.budget if self.points else None
-        prices = PriceList(self.game, self.options, budget or None, {move.id: move.name})
+        prices = prices_in_play(self.game, self.before, {move.id: move.name})
         spec, start = prices.spec(move.id), level_now(self.game, self.before, move.id)
         if spec.curve is None or start < prices.reach(spec).start:
             self._refuse(
@@ -93,8 +99,7 @@ class _Event:
             return move
         self.violations += prices.level_violations(spec, move.end)
         self._set(move.id, spec, move.end)
-        cost = prices.purchase(spec, move.end).cost - prices.purchase(spec, start).cost
-        return structs.replace(move, start=start, cost=cost)
+        return structs.replace(move, start=start, cost=prices.step(spec, start, move.end)[0])
 
     def pay(self, cost: int) -> None:
         in_hand = self.points.in_hand if self.points else 0

@@ -33,6 +33,19 @@ def adjust(character: Character, levels: Pairs, why: str = "") -> Character:
     return _play(game, character, Change("adjust", why=why, moves=moves))
 
 
+def next_levels(game: Game, character: Character) -> list[Move]:
+    """Each trait's next level and its cost, where the caps allow one."""
+    names = {trait.id: trait.name for trait in character.traits}
+    prices, moves = events.prices_in_play(game, character, names), []
+    for id in sorted({*game.traits.listed, *names}, key=game.traits.place):
+        if (spec := game.traits.get(id)) and spec.curve:
+            level, reach = events.level_now(game, character, id), prices.reach(spec)
+            if level in reach and level + 1 in reach:
+                cost = prices.step(spec, level, level + 1)[0]
+                moves.append(Move(id, names.get(id, spec.name), level, level + 1, cost))
+    return moves
+
+
 def split_relative(key: str) -> tuple[str, int]:
     """`readies+`, as in `readies+=1`, is the key `readies` and the direction 1."""
     sign = hyphens(key[-1:])

@@ -32,7 +32,9 @@ def replay(
     creation = creation or character.creation
     method = game.method_id(character.method)
     recipe = Recipe(game, method, _read_again(game, method, creation), character.name)
-    new, first = recipe.draft(character.seed, player, character.rolls if kept is None else kept)
+    if kept is None:  # the seed gives all the others again
+        kept = [roll for roll in character.rolls if roll.real]
+    new, first = recipe.draft(character.seed, player, kept)
     violations = list(first)
     for event in character.history:
         if event.kind in events.EVENTS:
@@ -49,6 +51,8 @@ def replay(
 
 def mismatches(stored: Character, recomputed: Character) -> Iterator[str]:
     """Where a file is not what its own dice and purchases give."""
+    if recomputed == stored:
+        return
     yield from differences(stored, structs.replace(recomputed, rules=stored.rules))
     for trait in stored.traits:
         other = recomputed.trait(trait.id)

@@ -1,7 +1,6 @@
 """Changing how a character was created: edit, reroll, and moving to other rules."""
 
 from collections.abc import Iterable
-from hashlib import blake2b
 
 from msgspec import structs
 
@@ -14,9 +13,9 @@ from rollwright.creation.blanks import blanks_in
 from rollwright.creation.create import check_blanks
 from rollwright.creation.game import Game
 from rollwright.creation.given import Pairs, find_option, read_given, read_level
-from rollwright.creation.method import SPENDING
 from rollwright.creation.names import NAME, roll_name
-from rollwright.creation.settling import option_specialities, resolved
+from rollwright.creation.parts import forgetting, parts_of
+from rollwright.creation.settling import following, option_specialities, resolved
 from rollwright.dice.cups import new_seed
 from rollwright.dice.roller import Player, Roller
 from rollwright.errors import IllegalError, InvalidError, Violation
@@ -44,32 +43,23 @@ def edit(character: Character, pairs: Pairs, rules: Game | None = None) -> Chara
     return recorded(character, new, Change("update-rules" if rules else "edit"))
 
 
-def parts_of(game: Game, character: Character) -> list[str]:
-    """The parts of a character that can be rolled again."""
-    if game.steps:
-        return [*game.steps.parts, NAME]
-    rolled = dict.fromkeys(roll.part for roll in character.rolls if roll.dice)
-    return [*rolled, *([SPENDING] if character.creation.drawn else []), NAME]
-
-
 def reroll(
     character: Character,
     parts: Iterable[str],
     seed: str | None = None,
     player: Player | None = None,
-    game: Game | None = None,
 ) -> Character:
     """Rolls some parts again. The others keep their dice, and what depends on the change follows.
 
     The new dice come from the character's own seed, so undoing and rolling again gives the same
     result. Another `seed` gives another.
     """
-    game = game or current_game(character)
+    game = current_game(character)
     known = dict.fromkeys(parts_of(game, character))
     chosen = list(dict.fromkeys(look_up("part", word, known)[0] for word in parts))
     if not chosen:
         raise InvalidError(f"Name a part to roll again: {', '.join(known)}.")
-    creation = _forgetting(game, character.creation, chosen, seed)
+    creation = forgetting(game, character.creation, chosen, seed)
     new = structs.replace(character, seed=new_seed() if character.seed is None else character.seed)
     if NAME in chosen:
         new = structs.replace(
@@ -81,27 +71,6 @@ def reroll(
     blanks = {key: text for key, text in new.creation.blanks.items() if key in held}
     new = structs.replace(new, creation=structs.replace(new.creation, blanks=blanks))
     return recorded(character, new, Change("reroll", parts=chosen))
-
-
-def _forgetting(game: Game, creation: Creation, parts: list[str], seed: str | None) -> Creation:
-    """The creation without what the parts had settled."""
-    rerolls = dict(creation.rerolls)
-    for part in parts:
-        rerolls[part] = rerolls.get(part, 0) + 1
-        if seed is not None:
-            source = f"{rerolls[part]}\n{checked_text('The seed', seed)}".encode()
-            rerolls[part] = int.from_bytes(blake2b(source, digest_size=5).digest())
-    stale = {
-        id for part in parts for id in (game.steps.forgets.get(part, ()) if game.steps else ())
-    }
-    redraw = any(part in (SPENDING, "budget") or part in game.options for part in parts)
-    return structs.replace(
-        creation,
-        options={id: value for id, value in creation.options.items() if id not in stale},
-        blanks={key: text for key, text in creation.blanks.items() if key not in parts},
-        drawn=None if redraw else creation.drawn,
-        rerolls=dict(sorted(rerolls.items())),
-    )
 
 
 def _purchases(game: Game, character: Character) -> dict[str, int]:
@@ -139,23 +108,11 @@ def _edited(game: Game, character: Character, pairs: list[tuple[str, int | str]]
     if creation.options.get(ARCHETYPE) != before.options.get(ARCHETYPE):
         creation = structs.replace(creation, drawn=None)
     now = own | {id: creation.options[id] for id in own if id in creation.options}
-    creation = _following(creation, option_specialities(game, own), option_specialities(game, now))
+    creation = following(creation, option_specialities(game, own), option_specialities(game, now))
     viewed = structs.replace(character, options=character.options | now, creation=creation)
     return read_given(
         game, character.method, [_absolute(game, viewed, *pair) for pair in levels], creation
     )
-
-
-def _following(creation: Creation, old: dict[str, str], new: dict[str, str]) -> Creation:
-    """Moves Drive (Car) to Drive (Bike) with the vehicle, unless both are held."""
-    held = creation.levels | (creation.drawn.levels if creation.drawn else {})
-    moved = {old[family]: id for family, id in new.items() if id not in held}
-
-    def follow(levels: dict[str, int]) -> dict[str, int]:
-        return {moved.get(id, id): level for id, level in levels.items()}
-
-    drawn = creation.drawn and structs.replace(creation.drawn, levels=follow(creation.drawn.levels))
-    return structs.replace(creation, levels=follow(creation.levels), drawn=drawn)
 
 
 def _absolute(

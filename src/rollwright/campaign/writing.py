@@ -75,6 +75,12 @@ def write_file(path: Path, content: Iterable[bytes], *, force: bool = False) -> 
             draft.replace(target)
 
 
+def replace_file(path: Path, content: bytes) -> None:
+    """Writes over a file, for a caller that holds its folder's lock."""
+    with _staging() as stage:
+        stage(path, [content]).replace(path)
+
+
 def write_folder(
     folder: Path, files: Iterable[tuple[str, Iterable[bytes]]], ending: str, *, force: bool = False
 ) -> list[Path]:

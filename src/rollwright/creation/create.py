@@ -10,7 +10,7 @@ from rollwright.character import UNNAMED, Character, Creation
 from rollwright.creation.blanks import ask_blanks, blanks_in, fill_blanks
 from rollwright.creation.derived import derive
 from rollwright.creation.game import Game
-from rollwright.creation.given import Pairs, read_given, split_pair
+from rollwright.creation.given import Pairs, read_given, split_pairs
 from rollwright.creation.method import SPENDING, Draft, follow
 from rollwright.creation.names import NAME, roll_name
 from rollwright.creation.steps import Choices
@@ -94,7 +94,7 @@ class Recipe(NamedTuple):
         method = self.game.rules.methods[self.method]
         if method.budget is not None or (method.conversion and not method.rolls):
             answer = dice.ask("Traits of your own choosing, as TRAIT=LEVEL with spaces between")
-            pairs += map(split_pair, (answer or "").split())
+            pairs += split_pairs(answer or "")
         return read_given(self.game, self.method, pairs, self.creation)
 
 

@@ -1,6 +1,6 @@
 """A game: its rules in force, and its steps if it has any."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from rollwright.character import Trait
@@ -16,7 +16,7 @@ class Game(Rulebook):
         super().__init__(layers, rulings)
         self.steps = steps(self.rules, self) if steps else None
 
-    def level(self, traits: Iterable[Trait], id: str) -> int:
+    def level(self, traits: list[Trait], id: str) -> int:
         """The level that a list of traits has in one of them, bought rather than effective.
 
         Of several specialities or repeats it is the furthest from 0. A trait that is not held
@@ -30,4 +30,6 @@ class Game(Rulebook):
                 levels.append(trait.level)
             elif trait.id == fallback:
                 otherwise = trait.level
+        if self.steps and not levels:
+            otherwise = self.steps.carried(traits).get(id, otherwise)
         return max(levels, key=abs, default=otherwise)

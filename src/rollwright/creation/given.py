@@ -29,6 +29,13 @@ def split_pair(text: str) -> tuple[str, str]:
     return key.strip(), value
 
 
+def split_pairs(text: str) -> list[tuple[str, str]]:
+    """Several pairs typed on one line, with spaces or commas between. A key may have spaces too."""
+    *pairs, rest = re.split(r"(=\s*[^\s=]*[^\s=,;])[\s,;]*", text)
+    written = [key + value for key, value in zip(pairs[::2], pairs[1::2], strict=True)]
+    return [split_pair(pair.strip()) for pair in [*written, rest] if pair.strip()]
+
+
 def find_option(options: Mapping[str, OptionSpec], word: str) -> OptionSpec | None:
     wanted = slug(word)
     return next((o for o in options.values() if wanted in (slug(o.id), slug(o.name))), None)

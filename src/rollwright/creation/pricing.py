@@ -66,6 +66,11 @@ class PriceList:
         prices, surcharge = _prices(spec.curve, level - spec.start, within)
         return Purchase(spec.id, spec.name, level, prices, sum(prices), surcharge)
 
+    def step(self, spec: TraitSpec, start: int, end: int) -> tuple[int, int]:
+        """The cost of going from one level to another, and the surcharge within it."""
+        before, after = self.purchase(spec, start), self.purchase(spec, end)
+        return after.cost - before.cost, after.surcharge - before.surcharge
+
     def reach(self, spec: TraitSpec) -> range:
         """The levels that can be bought."""
         assert spec.curve, "only a trait with a curve is bought"

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec import structs
+
 from rollwright import limits
 from rollwright.character import Creation, Options
 from rollwright.dice.roller import Roller
@@ -76,3 +78,15 @@ def resolved(book: Rulebook, levels: Mapping[str, int], options: Options) -> dic
         if family in levels and id in levels:
             raise InvalidError(f"{family} and {id} are the same trait here. Give only one of them.")
     return {meanings.get(id, id): level for id, level in levels.items()}
+
+
+def following(creation: Creation, old: dict[str, str], new: dict[str, str]) -> Creation:
+    """Moves Drive (Car) to Drive (Bike) with the vehicle, unless both are held."""
+    held = creation.levels | (creation.drawn.levels if creation.drawn else {})
+    moved = {old[family]: id for family, id in new.items() if id not in held}
+
+    def follow(levels: dict[str, int]) -> dict[str, int]:
+        return {moved.get(id, id): level for id, level in levels.items()}
+
+    drawn = creation.drawn and structs.replace(creation.drawn, levels=follow(creation.drawn.levels))
+    return structs.replace(creation, levels=follow(creation.levels), drawn=drawn)

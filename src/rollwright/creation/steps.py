@@ -1,10 +1,10 @@
 """What a game with a real procedure supplies, in Python."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from rollwright.character import Options, Trait
+from rollwright.character import Character, Options, Trait
 from rollwright.dice.roller import Roller
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.options import OptionSpec
@@ -36,6 +36,15 @@ class Choices:
         return str(value)
 
 
+class Menu(NamedTuple):
+    """One item of an option that is a list, as a choice for a form. Items join with commas."""
+
+    option: str
+    label: str
+    choices: dict[str, str]  # each item, and how it reads
+    chosen: str = ""
+
+
 class Steps(ABC, Generic[R]):
     """A game's procedure. It reads every number from `rules`, so house rules reach them all."""
 
@@ -43,6 +52,8 @@ class Steps(ABC, Generic[R]):
     parts: ClassVar[tuple[str, ...]]
     # The options that a part's reroll makes pointless, or that would stop it from being rolled.
     forgets: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    # The parts that must stay too, if a part is to stay as it is.
+    depends_on: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 
     def __init__(self, rules: R, book: Rulebook) -> None:
         self.rules, self.book = rules, book
@@ -54,6 +65,14 @@ class Steps(ABC, Generic[R]):
     def derive(self, traits: list[Trait]) -> None:
         """Brings what follows from other traits up to date, in place, after an adjustment."""
         return
+
+    def carried(self, traits: Iterable[Trait]) -> dict[str, int]:
+        """The levels of traits that are held only through others, for conditions to see."""
+        return {}
+
+    def menus(self, character: Character) -> list[Menu]:
+        """The choices that a character's dice leave open to its player."""
+        return []
 
     def adjust(self, traits: list[Trait], held: Trait | None, spec: TraitSpec, level: int) -> None:
         """Sets a trait's level for the GM, in place."""

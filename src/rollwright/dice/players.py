@@ -1,7 +1,7 @@
 """Real dice: a list of faces typed in advance, or a walk that asks as it goes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rollwright.dice.roller import Question, Roll
 from rollwright.errors import InvalidError
@@ -51,6 +51,24 @@ class RealDice:
         if spare := self._words[self._taken :]:
             why = f"the last roll was for {self._last}" if self._last else "nothing here is rolled"
             raise InvalidError(f"Too many dice: {why}. Left over: {' '.join(spare)}.")
+
+
+class DiceByPart:
+    """Real dice for some parts. The seed rolls the other parts, and the rest of these."""
+
+    def __init__(self, faces: Mapping[str, str]) -> None:
+        self.record: list[Roll] = []
+        self._parts = {part: RealDice(text, rest=True) for part, text in faces.items()}
+
+    def throw(self, part: str, label: str, count: int, sides: int) -> list[int] | None:
+        return self._parts[part].throw(part, label, count, sides) if part in self._parts else None
+
+    def choose(self, question: Question) -> None:
+        return None
+
+    def finish(self) -> None:
+        for dice in self._parts.values():
+            dice.finish()
 
 
 class Unanswered(Exception):

@@ -30,7 +30,9 @@ def measure(game: Game, text: str) -> Measure:
 
 def held(game: Game, kind: str) -> Measure:
     def ids(character: Character) -> list[str]:
-        return list({t.base_id: 0 for t in character.traits if t.kind == kind and t.level})
+        own = {t.base_id: t.level for t in character.traits if t.kind == kind and t.level}
+        carried = game.steps.carried(character.traits) if game.steps else {}
+        return list(own | {id: level for id, level in carried.items() if id in possible})
 
     possible = tuple(spec.id for spec in game.traits.listed.values() if spec.kind == kind)
     return Measure(f"{kind.capitalize()}s held", ids, "held", possible)

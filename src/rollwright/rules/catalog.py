@@ -100,6 +100,9 @@ class Catalog:
     def specialities(self, family: str) -> list[TraitSpec]:
         return [spec for spec in self.listed.values() if spec.family == family]
 
+    def speciality_words(self, family: str) -> list[str]:
+        return [spec.id.partition(":")[2] for spec in self.specialities(family)]
+
     def place(self, id: str) -> tuple[int, str]:
         """A sort key that puts ids in the order of the rules file."""
         return self._places.get(id.partition(":")[0].partition(".")[0], len(self._places)), id

@@ -47,7 +47,7 @@ class Layers:
                 if isinstance(choice, str):
                     chosen.update([self._choice(id, choice, file, ("rulings", id))])
         for word, choice in overrides.items():
-            chosen.update([self._named_choice(word, choice)])
+            chosen.update([self.named_choice(word, choice)])
         return chosen
 
     def document(self, chosen: Mapping[str, str]) -> Document:
@@ -129,11 +129,11 @@ class Layers:
 
     def _choice(self, id: str, choice: str, file: RulesFile | None, path: Path) -> tuple[str, str]:
         try:
-            return self._named_choice(id, choice)
+            return self.named_choice(id, choice)
         except InvalidError as error:
             self._raise([Problem(path, error.summary)], file)
 
-    def _named_choice(self, word: str, choice: str) -> tuple[str, str]:
+    def named_choice(self, word: str, choice: str) -> tuple[str, str]:
         id, ruling = look_up("ruling", word, self.rulings)
         return id, look_up(f"{id} choice", choice, ruling.choices)[0]
 

@@ -35,13 +35,22 @@ class OptionSpec:
         return -limits.LEVEL if low is None else low, inf if high is None else high
 
     @property
+    def few_values(self) -> list[int] | list[str]:
+        """Every value, if there are few enough for a menu."""
+        low, high = self.bounds
+        return list(range(int(low), int(high) + 1)) if high - low <= 30 else self.choices
+
+    @property
+    def suggestions(self) -> list[str]:
+        return self._book.traits.speciality_words(self.rule.speciality_of or "")
+
+    @property
     def accepts(self) -> str:
         """What can be given, in words."""
         if self.rule.is_number:
             return listed([span(*self.bounds), *self.rule.titles, "dice"], "or")
-        if family := self.rule.speciality_of:
-            words = [spec.id.partition(":")[2] for spec in self._book.traits.specialities(family)]
-            return listed([*words, "any other word"], "or")
+        if self.rule.speciality_of:
+            return listed([*self.suggestions, "any other word"], "or")
         return listed(self.choices, "or") if self.choices else "text"
 
     def read(self, given: int | str) -> int | str:

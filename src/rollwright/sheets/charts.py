@@ -23,11 +23,7 @@ class Chart(NamedTuple):
     summary: list[str]
     headings: list[str]
     bars: list[Bar]
-    to_scale: bool = True  # false where the rows measure different things, so bars would mislead
-
-    @property
-    def longest(self) -> float:
-        return max((abs(value) for bar in self.bars for value in bar.values), default=0) or 1
+    longest: float = 0  # a full bar's value; 0 where rows measure different things and have none
 
 
 def caption(report: Report) -> list[str]:
@@ -91,9 +87,9 @@ def _chart(finding: Finding) -> Chart:
     groups = _groups(finding)
     if any(len(group) > 1 for group in groups[1:-1]):
         summary.append("Outcomes are grouped to fit; the JSON has each one.")
-    return Chart(
-        finding.base.title, summary, _headings(finding), [_bar(finding, g) for g in groups]
-    )
+    bars = [_bar(finding, group) for group in groups]
+    longest = max(value for bar in bars for value in bar.values) or 1
+    return Chart(finding.base.title, summary, _headings(finding), bars, longest)
 
 
 def _chance(side: Distribution) -> str:
@@ -185,7 +181,7 @@ def _means(findings: list[Finding]) -> Chart:
     headings = (
         ["A", "B", "Difference"] if findings[0].other else ["Mean", "Interval", "9 in 10 have"]
     )
-    return Chart("Averages", [], headings, bars, to_scale=False)
+    return Chart("Averages", [], headings, bars)
 
 
 def _extremes(finding: Finding) -> list[Chart]:

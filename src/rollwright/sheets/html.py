@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from rollwright.odds.distribution import Report
 from rollwright.rules.schema import Look
@@ -49,6 +49,7 @@ def environment(*folders: Path) -> Environment:
         auto_reload=False,
     )
     jinja.globals["theme"] = theme
+    jinja.filters["verbatim"] = escape  # for text that a form sends back, which must not change
     return jinja
 
 

@@ -5,7 +5,7 @@ from rollwright.sheets.charts import Chart, caption, charts
 from rollwright.sheets.terminal import WIDTH, Cell, Page, width
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
-_LABEL = 26
+_LABEL = 34
 
 
 def odds_text(report: Report, colour: bool = False) -> str:
@@ -39,9 +39,9 @@ def _table(page: Page, chart: Chart) -> None:
     room = min(WIDTH - used - 2, 40) - 2 * compared
     table: list[list[Cell]] = [["", *((heading, "faint") for heading in chart.headings), ""]]
     for row, bar in zip(rows, chart.bars, strict=True):
-        blocks = [_blocks(abs(value) / chart.longest * room) for value in bar.values]
+        blocks = [_blocks(value / (chart.longest or 1) * room) for value in bar.values]
         drawn = f"A {blocks[0]}\nB {blocks[1]}" if compared else blocks[0]
-        table.append([*row, (drawn if chart.to_scale else "", "bar")])
+        table.append([*row, (drawn if chart.longest else "", "bar")])
     numeric = all(bar.label[:1] in "-0123456789" for bar in chart.bars)
     page.columns(table, (">" if numeric else "<") + ">" * len(chart.headings) + "<", most=_LABEL)
 

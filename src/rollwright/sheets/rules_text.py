@@ -85,7 +85,7 @@ def _traits(game: Game) -> Iterator[tuple[str, str]]:
             by_kind.setdefault(spec.kind, []).append(spec.id)
             continue
         own = game.traits.specialities(spec.id) if spec.is_open else []
-        words = [each.id.partition(":")[2] for each in own]
+        words = game.traits.speciality_words(spec.id)
         listing = spec.is_open and f"Specialities: {listed([*words, 'any other word'], 'or')}."
         yield (
             spec.id + (":NAME" if spec.is_open else ""),

@@ -116,7 +116,7 @@ def _place(kind: str) -> int:
     )
 
 
-def _row(trait: Trait, game: Game | None, look: Look) -> Row:
+def _row(trait: Trait, game: Game | None, look: Look, owner: str = "") -> Row:
     level = str(trait.level)
     if trait.effective not in (None, trait.level):
         level = f"{trait.level} → {trait.effective}"
@@ -134,8 +134,8 @@ def _row(trait: Trait, game: Game | None, look: Look) -> Row:
     notes = [", ".join(marks), ", ".join(trait.subskills or ()), *trait.guidance]
     shown = trait.level if trait.effective is None else trait.effective
     boxes = shown if trait.id in look.boxes and 0 < shown <= _MOST_BOXES else 0
-    own = [_row(each, game, look) for each in trait.traits or ()]
-    return Row(trait.id, trait.title, level, [note for note in notes if note], boxes, own)
+    own = [_row(each, game, look, f"{trait.id}/") for each in trait.traits or ()]
+    return Row(owner + trait.id, trait.title, level, [note for note in notes if note], boxes, own)
 
 
 def _ledger_row(purchase: Purchase) -> LedgerRow:

@@ -10,6 +10,7 @@ class PowerLists:
         unrestricted = {id: power for id, power in allowed.items() if not power.restricted}
         mystical_attributes = set(rules.power_rolls.mystic_links.values())
         self.restricted = [id for id in allowed if id not in unrestricted]
+        self.mystic_links = [id for id, power in rules.powers.items() if power.gives_mystic_link]
         self.human = [id for id, power in allowed.items() if power.human_limit]
         self.mystical = [id for id, p in unrestricted.items() if p.link in mystical_attributes]
         self.mundane = [id for id, p in unrestricted.items() if p.link not in mystical_attributes]

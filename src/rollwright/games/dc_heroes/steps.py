@@ -1,13 +1,12 @@
 """Kal El's seven steps, in order."""
 
-from collections.abc import Mapping
-from typing import ClassVar
+from collections.abc import Iterable
 
-from rollwright.character import Trait, numbered
-from rollwright.creation.steps import Choices, Steps
+from rollwright.character import Character, Trait, numbered
+from rollwright.creation.steps import Choices, Menu, Steps
 from rollwright.dice.roller import Roller
 from rollwright.errors import IllegalError
-from rollwright.games.dc_heroes import attributes, extras, powers, skills, stats
+from rollwright.games.dc_heroes import attributes, extras, menus, powers, skills, stats
 from rollwright.games.dc_heroes.hero import Hero
 from rollwright.games.dc_heroes.lists import PowerLists
 from rollwright.games.dc_heroes.schema import INITIATIVE, HeroRules
@@ -28,10 +27,8 @@ class HeroSteps(Steps[HeroRules]):
         "hero-points",
         "wealth",
     )
-    forgets: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        "mold": ("mold", "swap"),
-        "powers": ("swap",),
-    }
+    forgets = {"special": ("boost",), "mold": ("mold", "swap"), "powers": ("swap",)}
+    depends_on = {"attributes": ("special",), "powers": ("mold",)}
 
     def __init__(self, rules: HeroRules, book: Rulebook) -> None:
         super().__init__(rules, book)
@@ -85,6 +82,16 @@ class HeroSteps(Steps[HeroRules]):
 
     def derive(self, traits: list[Trait]) -> None:
         stats.derive(self.rules, traits)
+
+    def carried(self, traits: Iterable[Trait]) -> dict[str, int]:
+        aps = [trait.level for trait in traits if trait.mystic_link]
+        return dict.fromkeys(self.lists.mystic_links, max(aps)) if aps else {}
+
+    def menus(self, character: Character) -> list[Menu]:
+        return [
+            *menus.boosts(self.rules, character),
+            *menus.swaps(self.rules, self.book, character),
+        ]
 
     def adjust(self, traits: list[Trait], held: Trait | None, spec: TraitSpec, level: int) -> None:
         if spec.id == INITIATIVE:

@@ -1,0 +1,44 @@
+"""The player's own choices, the six APs and the swaps, as menus for a form."""
+
+import re
+
+from rollwright.character import Character
+from rollwright.creation.steps import Menu
+from rollwright.games.dc_heroes.schema import HeroRules
+from rollwright.rules.rulebook import Rulebook
+
+
+def _items(hero: Character, option: str) -> list[str]:
+    return re.findall(r"[^\s,]+", str(hero.options.get(option, "")).lower())
+
+
+def boosts(rules: HeroRules, hero: Character) -> list[Menu]:
+    if hero.options.get("special") != "distribute":
+        return []
+    choices = {"": "Any"} | {t.id: t.name for t in hero.traits if t.kind == "attribute"}
+    chosen = [*_items(hero, "boost"), *[""] * rules.special.distribute]
+    return [
+        Menu("boost", f"AP {at + 1}", choices, chosen[at]) for at in range(rules.special.distribute)
+    ]
+
+
+def swaps(rules: HeroRules, book: Rulebook, hero: Character) -> list[Menu]:
+    sets = tuple(
+        f"powers/{mold}/{name}/"
+        for mold, rule in rules.molds.items()
+        for name, powers in rule.powers.items()
+        if powers.pool == "human"
+    )
+    made = {item.partition(":")[0]: item for item in _items(hero, "swap")}
+    rolled = dict.fromkeys(roll.trait for roll in hero.rolls if roll.key.startswith(sets))
+    targets = [book.traits[id] for id in (*rules.attributes, *rules.skills)]
+    return [
+        Menu(
+            "swap",
+            f"Swap {book.traits[id].name}",
+            {"": "Keep it"} | {f"{id}:{each.id}": f"+1 {each.name}" for each in targets},
+            made.get(id, ""),
+        )
+        for id in rolled
+        if id in rules.powers and (id in made or hero.trait(id))
+    ]

@@ -1,0 +1,82 @@
+"""Turns away requests that come from anywhere but the app's own pages."""
+
+from ipaddress import ip_address
+from secrets import compare_digest
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from rollwright import limits
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+_READING = ("GET", "HEAD")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self.app, self.token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        answer = self._answer(Request(scope)) if scope["type"] == "http" else None
+        await (answer or self.app)(scope, receive, send_with_headers)
+
+    def _answer(self, request: Request) -> Response | None:
+        host = request.headers.get("host", "")
+        if not self._is_ours(host):
+            return PlainTextResponse("Use the address that Rollwright printed.", 400)
+        if _is_foreign(request, host):
+            return PlainTextResponse("This request came from another site, so it is refused.", 403)
+        if self.token and (answer := self._admit(request, self.token)):
+            return answer
+        if request.method not in _READING:
+            length = request.headers.get("content-length", "")
+            if "transfer-encoding" in request.headers or not length.isdecimal():
+                return PlainTextResponse("A form must state its length.", 411)
+            if int(length) > limits.UPLOAD_BYTES:
+                return PlainTextResponse(
+                    f"An upload is limited to {limits.UPLOAD_BYTES:,} bytes.", 413
+                )
+        return None
+
+    def _is_ours(self, host: str) -> bool:
+        """Any other name could be a stranger's, pointed at this computer."""
+        name = host.lower() if host.endswith("]") else host.lower().rsplit(":", 1)[0]
+        try:
+            return ip_address(name.strip("[]")).is_loopback or self.token is not None
+        except ValueError:
+            return name == "localhost"
+
+    def _admit(self, request: Request, token: str) -> Response | None:
+        cookie = f"rollwright-{request.scope['server'][1]}"  # cookies do not keep to one port
+        if compare_digest(request.query_params.get("token", "").encode(), token.encode()):
+            response = RedirectResponse("/", 303)  # out of the address bar
+            response.set_cookie(cookie, token, httponly=True, samesite="lax")
+            return response
+        if compare_digest(request.cookies.get(cookie, "").encode(), token.encode()):
+            return None
+        return PlainTextResponse(
+            "Open the whole address that Rollwright printed, with its token.", 403
+        )
+
+
+def _is_foreign(request: Request, host: str) -> bool:
+    from_elsewhere = request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+    if request.method in _READING:  # a link from another site is welcome
+        return from_elsewhere and request.headers.get("sec-fetch-dest") != "document"
+    return from_elsewhere or request.headers.get("origin", f"http://{host}") != f"http://{host}"

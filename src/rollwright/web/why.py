@@ -1,0 +1,42 @@
+"""The answer to "why?" for each number on a sheet."""
+
+from rollwright.character import Character
+from rollwright.sheets.explanation import Line
+from rollwright.sheets.sheet import Row, Sheet
+
+
+def reasons(character: Character, sheet: Sheet) -> dict[str, list[Line]]:
+    """For each row: its dice and rulings, its price, what play did to it, and its notes."""
+    rolled = (
+        [line for _, lines in sheet.explanation.parts for line in lines]
+        if sheet.explanation
+        else []
+    )
+
+    def lines(row: Row) -> list[Line]:
+        id = row.id.partition("/")[0]
+        base, held = id.partition(".")[0], character.trait(id)
+        wanted = (id, base, held.link if held and held.linked else id)
+        said = [
+            (f"Bought {each.title}", f"{each.cost} points", each.working)
+            for each in sheet.ledger
+            if each.id == id
+        ]
+        said += [
+            (
+                f"{change.kind.capitalize()} on {change.date}",
+                f"{move.start} → {move.end}",
+                change.why,
+            )
+            for change in character.history
+            for move in change.moves
+            if move.id == id
+        ]
+        said += [(note, "", "") for note in row.notes]
+        found = [line for line in rolled if line.trait in wanted] + [
+            Line(id, *each, []) for each in said
+        ]
+        return found or [Line(id, "This is the level that it starts at.", "", "", [])]
+
+    rows = [row for section in sheet.sections for top in section.rows for row in (top, *top.rows)]
+    return {row.id: lines(row) for row in rows}
