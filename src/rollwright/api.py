@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from rollwright.campaign import play, revising
@@ -21,7 +22,7 @@ from rollwright.dice.notation import parse
 from rollwright.dice.players import RealDice
 from rollwright.dice.roller import Roll, Roller
 from rollwright.errors import IllegalError, InvalidError, RollwrightError
-from rollwright.games.loading import load
+from rollwright.games.loading import is_path, load
 from rollwright.games.registry import GamePackage, installed_ids
 from rollwright.odds.distribution import Distribution, Report
 from rollwright.odds.exact import dice_odds
@@ -69,9 +70,13 @@ __all__ = [
 Given = Mapping[str, int | str]
 GameLike = Game | str | os.PathLike[str]
 
+_installed = cache(load)  # a file may be edited between calls, so only an id is remembered
+
 
 def _game(game: GameLike) -> Game:
-    return game if isinstance(game, Game) else load(game)
+    if isinstance(game, Game):
+        return game
+    return _installed(game) if isinstance(game, str) and not is_path(game) else load(game)
 
 
 def installed_games() -> list[Game]:

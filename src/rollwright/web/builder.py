@@ -224,11 +224,20 @@ def _stepper(
         v.text for v in violations if v.trait and spec.answers_to(v.trait) and v.text not in placed
     ]
     placed.update(own)
-    up, quote = level < spec.highest, ""
-    if character.points and up:
-        prices = PriceList(game, character.options, character.points.budget)
+    quote = _quote(game, character, spec, level)
+    return Stepper(spec, level, level > spec.lowest, level < spec.highest, quote, row, own)
+
+
+def _quote(game: Game, character: Character, spec: TraitSpec, level: int) -> str:
+    if character.points is None:
+        return ""
+    prices = PriceList(game, character.options, character.points.budget)
+    reach, said = prices.reach(spec), []
+    if level + 1 in reach:
         cost, surcharge = prices.step(spec, level, level + 1)
-        quote = f"next costs {cost}" + (f", with {surcharge} surcharge" if surcharge else "")
-        if level + 1 not in prices.reach(spec):
-            quote = "at its limit" if level in prices.reach(spec) else ""
-    return Stepper(spec, level, level > spec.lowest, up, quote, row, own)
+        said.append(f"next costs {cost}" + (f", with {surcharge} surcharge" if surcharge else ""))
+    elif level in reach and level > spec.start:
+        said.append("at its limit")
+    if level <= spec.start and level - 1 in reach:
+        said.append(f"lower gives {prices.step(spec, level - 1, level)[0]}")
+    return " · ".join(said)
