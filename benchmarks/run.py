@@ -1,0 +1,192 @@
+"""Measures Rollwright against yardsticks taken in the same run. See docs/benchmarks.md."""
+
+import compileall
+import gc
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
+from urllib.request import urlopen
+
+import d20
+
+import rollwright
+from rollwright.dice.notation import parse
+
+COMMAND = str(Path(sys.executable).with_name("rollwright"))
+
+Work = Callable[[], object]
+
+
+class Figure(NamedTuple):
+    work: str
+    measured: str
+    reach: str
+    met: bool
+
+
+def seconds(work: Work) -> float:
+    gc.collect()
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def ratio(work: Work, yardstick: Work, rounds: int = 15) -> float:
+    """The median of paired timings, taken in turn so that both meet the same machine."""
+    work(), yardstick()
+    return statistics.median(seconds(work) / seconds(yardstick) for _ in range(rounds))
+
+
+def run(*command: str | Path) -> tuple[float, float]:
+    """A whole process's seconds, and its peak memory in MB."""
+    # A child starts with its parent's memory, so a small process in between does the measuring.
+    measure = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", measure, *command], capture_output=True, check=True
+    )
+    took, peak = map(float, done.stdout.split())
+    return took, peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def d20_rolls(expression: str, count: int) -> None:
+    for _ in range(count):
+        d20.roll(expression).total  # noqa: B018
+
+
+def own_rolls(expression: str, count: int) -> None:
+    roller = rollwright.Roller("benchmark")
+    for _ in range(count):
+        roller.roll(parse(expression), "roll", "Roll")
+
+
+def characters(game: rollwright.Game, given: dict[str, int], count: int) -> None:
+    deque(rollwright.roll_many(game, count, given, seed="benchmark"), maxlen=0)
+
+
+def rolling() -> Iterator[Figure]:
+    for expression in ("2d10", "4d6kh3"):
+        times = ratio(partial(d20_rolls, expression, 5000), partial(own_rolls, expression, 5000))
+        yield Figure(
+            f"Rolling `{expression}`, faces kept",
+            f"{times:.1f} × d20's rate",
+            "6 or more",
+            times >= 6,
+        )
+    for work, game, given in (
+        ("A DC Heroes character, rolls recorded", "dc-heroes", {}),
+        ("A random Dark Future build at rating 10", "dark-future", {"experience": 10}),
+    ):
+        batch = partial(characters, rollwright.load(game), given, 1000)
+        rolls = 25 * ratio(batch, partial(d20_rolls, "2d10", 25_000), rounds=9)
+        yield Figure(work, f"{rolls:.1f} d20 rolls of `2d10`", "25 or fewer", rolls <= 25)
+
+
+def processes() -> Iterator[Figure]:
+    quietly = partial(subprocess.run, stdout=subprocess.DEVNULL, check=True)
+    hero, bare = [COMMAND, "roll", "dc-heroes"], [sys.executable, "-c", "pass"]
+    times = ratio(partial(quietly, hero), partial(quietly, bare), rounds=41)
+    yield Figure(
+        "`roll dc-heroes`, whole process", f"{times:.1f} × bare start-up", "12 or less", times <= 12
+    )
+    (few, small), (many, large) = (
+        run(*hero, "-n", n, "--format", "jsonl") for n in ("10000", "100000")
+    )
+    work = "100,000 characters against 10,000"
+    yield Figure(f"{work}: time", f"{many / few:.1f} ×", "11 or less", many / few <= 11)
+    memory = f"{large / small:.2f} × ({large:.0f} MB)"
+    yield Figure(
+        f"{work}: memory", memory, "the same; under 150 MB", large / small < 1.05 and large < 150
+    )
+
+
+def timed(work: str, took: float, most: float, bare: float) -> Figure:
+    return Figure(
+        work, f"{took:.3g} s ({took / bare:.1f} × bare start-up)", f"under {most:g} s", took < most
+    )
+
+
+def commands(folder: Path, bare: float) -> Iterator[Figure]:
+    traits = "".join(f'[traits.t{n}]\nkind = "skill"\ncurve = "flat"\n' for n in range(200))
+    for levels in (10, 100):
+        head = f'id = "big"\nmethods.points.budget = 1000\ncurves.flat.per_level = {[1] * levels}\n'
+        (folder / f"big-{levels}.toml").write_text(head + traits)
+    rows = "".join(f"Driver {n},car,{n % 10 + 1}\n" for n in range(10_000))
+    (folder / "roster.csv").write_text("name,vehicle,drive\n" + rows)
+    roster = [
+        "dark-future",
+        folder / "roster.csv",
+        "--method",
+        "convert",
+        "-o",
+        f"{folder}/roster/",
+    ]
+    for work, most, words in (
+        ("200 traits of 10 levels, 1,000 points", 2, ["roll", folder / "big-10.toml"]),
+        ("200 traits of 100 levels, 1,000 points", 2, ["roll", folder / "big-100.toml"]),
+        ("Importing 10,000 rows to files", 10, ["import", *roster]),
+        ("`odds 100d6`", 1, ["odds", "100d6"]),
+        ("`odds 2d10daro/2`", 1, ["odds", "2d10daro/2"]),
+        (
+            "100 heroes' sheets in a PDF",
+            3,
+            ["roll", "dc-heroes", "-n", "100", "-o", folder / "all.pdf"],
+        ),
+    ):
+        yield timed(work, run(COMMAND, *words)[0], most, bare)
+
+
+def web(folder: Path, bare: float) -> Iterator[Figure]:
+    run(COMMAND, "roll", "dc-heroes", "-n", "1000", "--seed", "web", "-o", f"{folder}/")
+    serve = [COMMAND, "serve", str(folder), "--port", "0", "--no-browser"]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(line.strip() for line in server.stdout or () if "http://" in line)
+
+            def fetch(page: str) -> float:
+                return seconds(lambda: urlopen(address + page).read())
+
+            fetch("")
+            state = {"seed": "1", "t.readies": "2", "t.valet": "1", "t.sportsman:running": "1"}
+            step = urlencode({**state, "was": f"/?{urlencode(state)}", "do": "up:appearance"})
+            took = statistics.median(fetch(f"build/drones?{step}") for _ in range(41))
+            yield timed("A step in the builder, with its new page", took, 0.05, bare)
+            yield timed("Listing and checking 1,000 heroes, first time", fetch("campaign"), 1, bare)
+            yield timed("Listing them again", fetch("campaign"), 1, bare)
+        finally:
+            server.terminate()
+
+
+def main() -> int:
+    compileall.compile_dir(Path(rollwright.__file__).parent, quiet=1)
+    bare = statistics.median(run(sys.executable, "-c", "pass")[0] for _ in range(21))
+    machine = f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores"
+    print(
+        f"Python {platform.python_version()}, {machine}. Bare start-up is {bare * 1000:.1f} ms.\n"
+    )
+    print("| Work | Measured | Reach |\n|---|---|---|")
+    missed = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for group in (rolling(), processes(), commands(folder, bare), web(folder / "web", bare)):
+            for work, measured, reach, met in group:
+                missed += not met
+                print(f"| {work} | {measured} | {reach}{'' if met else ' (missed)'} |", flush=True)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
