@@ -1,0 +1,79 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import rollwright
+from rollwright.cli import main
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(__file__).parent / "data"
+EXAMPLES = ROOT / "examples"
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+class Shell:
+    """Runs the command line in an empty folder."""
+
+    def __call__(self, command, *words, status=0, input=None):
+        arguments = [*shlex.split(command), *map(str, words)]
+        result = CliRunner().invoke(main, arguments, input=input, catch_exceptions=False)
+        assert status is None or result.exit_code == status, result.output
+        return result
+
+    def json(self, command, *words):
+        return json.loads(self(command, *words, "--format", "json").stdout)
+
+    def error(self, command, *words, status=2):
+        result = self(command, *words, status=status)
+        assert result.stdout == ""
+        return result.stderr
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Shell()
+
+
+@pytest.fixture
+def house(tmp_path):
+    """Loads a game under house rules given as text."""
+
+    def load(game, text, **rulings):
+        path = tmp_path / "house.toml"
+        path.write_text(f'game = "{game}"\n{text}', encoding="utf-8")
+        return rollwright.load(game, [path], rulings)
+
+    return load
+
+
+@pytest.fixture
+def custom(tmp_path):
+    """Loads a game given as text."""
+
+    def load(text):
+        path = tmp_path / "game.toml"
+        path.write_text(f'id = "game"\n{text}', encoding="utf-8")
+        return rollwright.load(path)
+
+    return load
+
+
+def levels(character):
+    traits = character["traits"] if isinstance(character, dict) else map(_as_dict, character.traits)
+    return {trait["id"]: trait["level"] for trait in traits}
+
+
+def _as_dict(trait):
+    return {"id": trait.id, "level": trait.level}
+
+
+def within_noise(hits, samples, chance):
+    """Whether a count is within four standard errors of what a chance should give."""
+    return abs(hits - samples * chance) <= 4 * (samples * chance * (1 - chance)) ** 0.5
