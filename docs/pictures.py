@@ -14,7 +14,8 @@ import rollwright
 HERE = Path(__file__).parent
 SIDE_BY_SIDE = """
 #set page(width: auto, height: auto, margin: 8pt, fill: rgb("#d9d7d2"))
-#grid(columns: 3, gutter: 8pt, ..range(3).map(n => box(fill: white, image(str(n) + ".pdf", width: 300pt))))
+#let sheet(number) = box(fill: white, image(str(number) + ".pdf", width: 300pt))
+#grid(columns: 3, gutter: 8pt, ..range(3).map(sheet))
 """
 
 
