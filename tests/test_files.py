@@ -1,0 +1,148 @@
+"""Nothing is lost, and what was saved keeps opening."""
+
+import json
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import jsonschema
+import pytest
+from conftest import DATA, ROOT
+
+import rollwright
+
+COMMAND = [sys.executable, "-m", "rollwright"]
+FIXTURES = sorted((DATA / "format-1").glob("*.json"))
+
+
+def names_in(folder):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+def test_there_is_a_fixture_of_each_game_and_method():
+    saved = {(c.game, c.method) for c in map(rollwright.read, FIXTURES)}
+    assert saved >= {
+        (g.id, method) for g in rollwright.installed_games() for method in g.rules.methods
+    }
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.stem)
+def test_a_format_1_file_opens_whole(fixture, run):
+    stored = json.loads(fixture.read_text(encoding="utf-8"))
+    jsonschema.validate(stored, json.loads((ROOT / "schemas/character.schema.json").read_text()))
+    assert run.json("show", fixture) == stored
+    assert stored["name"] in run("show --explain", fixture).stdout
+    run("check", fixture)
+    character = rollwright.read(fixture)
+    for _ in stored["history"]:
+        character = rollwright.undo(character)
+        assert rollwright.check(character).legal
+
+
+def test_the_same_command_saves_the_same_bytes(run):
+    run("roll dc-heroes --seed 1 -o a.json")
+    run("roll dc-heroes --seed 1 -o b.json")
+    assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
+
+
+def test_a_file_is_replaced_only_with_force(run):
+    Path("a.json").write_text("mine")
+    assert "--force" in run.error("roll drones -o a.json")
+    assert Path("a.json").read_text() == "mine"
+    run("roll drones -o a.json --force")
+    assert rollwright.read("a.json").game == "drones"
+
+
+def test_characters_with_one_name_get_a_file_each(run):
+    run("roll drones -n 2 --name Bingo -o club/")
+    run("roll drones --name BINGO -o club")
+    assert names_in("club") == ["bingo-2.json", "bingo-3.json", "bingo.json"]
+    assert len(run.json("show club")) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("../x", "x.json"),
+        ("CON", "con-character.json"),
+        ("..", "character.json"),
+        ("a\\b:c*?", "a-b-c.json"),
+        ("Zoë Müller", "zoë-müller.json"),
+        ("長" * 200, "長" * 26 + ".json"),
+    ],
+)
+def test_any_name_gives_a_safe_file_inside_the_folder(name, file, run):
+    run("roll drones -o club/ --name", name)
+    assert (names_in("."), names_in("club")) == (["club"], [file])
+    assert rollwright.read(f"club/{file}").name == name
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[:300], "cut short"),
+        (lambda text: "", "is empty"),
+        (lambda text: "name,drive", "not a Rollwright character"),
+        (lambda text: '{"name": "package"}', "not a Rollwright character"),
+        (lambda text: text.replace('"format": 1', '"format": 2, "new": 1'), "Upgrade Rollwright"),
+        (
+            lambda text: text.replace('"format": 1', '"format": 1, "mine": 1'),
+            "unknown field `mine`",
+        ),
+        (lambda text: text.replace('"level": 0', '"level": "0"'), "traits[0].level"),
+    ],
+)
+def test_a_bad_file_gets_a_clear_message_and_is_left_alone(damage, message, run):
+    text = damage(run("build drones --format json").stdout)
+    Path("bad.json").write_text(text, encoding="utf-8")
+    for command in ("show bad.json", "check bad.json", "award bad.json 1"):
+        assert message in run.error(command)
+    assert (names_in("."), Path("bad.json").read_text(encoding="utf-8")) == (["bad.json"], text)
+
+
+def test_a_file_saved_again_by_notepad_opens(run):
+    text = run("build drones --format json").stdout
+    Path("n.json").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert run("show n.json --format json").stdout == text
+
+
+@pytest.mark.parametrize("file", ["gang.json", "gang.jsonl"])
+def test_a_file_of_several_can_be_shown_but_not_changed(file, run):
+    run(f"roll drones -n 2 -o {file}")
+    assert len(run.json(f"show {file}")) == 2
+    assert "Split it" in run.error(f"award {file} 1")
+
+
+def test_a_refused_change_leaves_every_file_as_it_was(run):
+    run("build drones --name A -o club/")
+    before = Path("club/a.json").read_bytes()
+    run("spend club/a.json readies=9", status=1)
+    Path("club/b.json").write_text("{")
+    run("award club 3", status=2)
+    assert (Path("club/a.json").read_bytes(), names_in("club")) == (before, ["a.json", "b.json"])
+
+
+def test_a_write_that_runs_out_of_room_leaves_the_old_file_whole(run):
+    run("roll dc-heroes -o h.json")
+    before = Path("h.json").read_bytes()
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    done = subprocess.run(
+        [*COMMAND, "award", "h.json", "5"], preexec_fn=little_room, capture_output=True
+    )
+    assert (done.returncode, b"cannot be written" in done.stderr) == (2, True)
+    assert (Path("h.json").read_bytes(), names_in(".")) == (before, ["h.json"])
+
+
+def test_changes_made_at_once_all_take_effect(run):
+    run("build drones -o d.json")
+    script = (
+        "import pathlib, rollwright; from rollwright.campaign.writing import update\n"
+        "for _ in range(25): update([pathlib.Path('d.json')], lambda c: rollwright.award(c, 1))"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(4)]
+    assert [writer.wait() for writer in writers] == [0] * 4
+    assert (rollwright.read("d.json").points.in_hand, names_in(".")) == (8 + 100, ["d.json"])
