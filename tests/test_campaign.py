@@ -35,7 +35,7 @@ def dice_of(character):
 
 
 def test_a_drivers_lost_points_cannot_be_spent_but_awards_can():
-    with pytest.raises(IllegalError, match="0 in hand.*lost"):
+    with pytest.raises(IllegalError, match=r"0 in hand.*lost"):
         rollwright.spend(redline(), {"general:mechanic": 1})
     richer = rollwright.spend(rollwright.award(redline(), 20, "A job"), {"gunner+": 1, "drive": 6})
     assert (richer.level("gunner"), richer.level("drive:car")) == (4, 6)
@@ -186,6 +186,7 @@ CHANGES = st.sampled_from(
         lambda c: rollwright.adjust(c, {c.traits[-4].id: 0}),
         lambda c: rollwright.spend(c, {c.traits[1].id + "+": 1}),
         lambda c: rollwright.reroll(c, ["name"]),
+        lambda c: rollwright.edit(c, {"mold": "gadgeteer"}),
         lambda c: rollwright.reroll(c, ["spending"]),
         lambda c: rollwright.reroll(c, ["mold", "skills"]),
         lambda c: rollwright.reroll(c, ["attributes", "advantages"]),
@@ -203,7 +204,8 @@ def test_any_changes_stay_legal_and_undo_exactly(game, seed, changes):
     files = [json_text(character)]
     for change in changes:
         with contextlib.suppress(RollwrightError, IndexError):
-            files.append(json_text(change(character)))
+            if (changed := change(character)) != character:
+                files.append(json_text(changed))
             [character] = decode_characters(files[-1].encode(), "file")
         assert rollwright.check(character).problems == []
     for earlier in reversed(files[:-1]):
@@ -231,6 +233,8 @@ def forge_wealth(saved):
         ("build drones luck=1", lambda c: c["traits"][0].update(level=3)),
         ("build drones luck=1", lambda c: c["traits"][4].update(cost=0)),
         ("build drones luck=1", lambda c: c["traits"].pop()),
+        ("build drones luck=1", lambda c: c["traits"][0].update(guidance=["£900"])),
+        ("build drones luck=1", lambda c: c["ledger"][0].update(prices=[0], cost=0)),
         ("build drones luck=1", lambda c: c["points"].update(in_hand=99)),
         ("build drones luck=1", lambda c: c["creation"]["levels"].update(nonsense=1)),
         ("build drones luck=1", lambda c: c["creation"].update(options={"points": "x"})),
@@ -295,3 +299,45 @@ def test_new_installed_rules_never_change_a_saved_character(run, monkeypatch):
     run("undo r.json")
     run("undo r.json")
     assert Path("r.json").read_bytes() == before
+
+
+def test_a_gadgets_traits_and_a_second_scholar_can_be_adjusted():
+    hero = first_hero("gadget", "scholar", "count(advantage)=1", "not acid")
+    new = rollwright.adjust(hero, {"gadget/body": 19, "gadget/acid": 7, "scholar.2": 1})
+    assert {t.id: t.level for t in new.trait("gadget").traits}.items() >= {
+        "body": 19,
+        "acid": 7,
+    }.items()
+    assert (new.level("body"), new.level("acid")) == (hero.level("body"), 0)
+    assert rollwright.check(rollwright.edit(new, {"scholar.2": "Clocks"})).legal
+
+
+def test_a_reroll_says_when_an_adjustment_hides_it(run):
+    run("roll dc-heroes --seed 1 -o h.json")
+    run("adjust h.json wealth=30")
+    said = run("reroll h.json wealth --dice '0 0'").stdout
+    assert "Wealth would now start at 10, but the GM's 30 stands" in said
+
+
+def test_a_trait_that_is_bought_off_leaves_the_sheet():
+    drone = rollwright.spend(rollwright.build("drones", {"stammer": -1}), {"stammer": 0})
+    assert (drone.trait("stammer"), drone.points.in_hand) == (None, 8)
+    driver = rollwright.build("dark-future", {"drive": 6}, method="convert")
+    assert rollwright.adjust(driver, {"gunner": 0}).trait("gunner").level == 0  # not other-b's 2
+
+
+def test_naming_the_archetype_that_a_character_has_keeps_its_purchases():
+    driver = rollwright.roll("dark-future", {"experience": 5}, seed="a")
+    edited = rollwright.edit(driver, {"archetype": driver.options["archetype"]})
+    assert edited.traits == driver.traits
+
+
+def test_check_applies_each_rule_to_its_own_game_and_names_a_banned_power(run):
+    run("roll dc-heroes --where flight --name Gull -o party/")
+    run("build drones --name Bingo -o party/")
+    Path("empty").mkdir()
+    Path("ban.toml").write_text('game = "dc-heroes"\npowers.flight.banned = true')
+    said = run("check party --rules ban.toml", status=1).stdout
+    assert ("Bingo is legal" in said, "It has Flight, which" in said) == (True, True)
+    assert run("check empty party", status=2).stdout.count("is legal") == 2
+    assert "a ruling 'over-cap'" in run("check party --ruling over-cap=forbidden", status=2).stderr

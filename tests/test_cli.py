@@ -125,7 +125,7 @@ def on_a_terminal(*words, **env):
     ) as process:
         os.close(theirs)
         seen = b""
-        with open(ours, "rb", buffering=0) as screen, contextlib.suppress(OSError):
+        with os.fdopen(ours, "rb", buffering=0) as screen, contextlib.suppress(OSError):
             while chunk := screen.read(4096):
                 seen += chunk
     return process.returncode, seen

@@ -68,3 +68,22 @@ def test_a_search_that_runs_out_gives_its_matches_and_the_worst_condition(run):
     assert f"Stopped after 100 tries with {len(found)} of 50 found" in result.stderr
     assert "'thief' failed most" in result.stderr
     run("roll dc-heroes --tries 5 --where dex<0 -o none.json", status=1)
+
+
+@pytest.mark.parametrize("text", ["general:mecanic", "drive:bkie>2", "vehicle=bkie"])
+def test_a_misspelt_speciality_gets_the_nearest_match(text, run):
+    assert "Did you mean" in run.error("odds dark-future --where", text)
+
+
+def test_gadget_means_the_thing_and_not_the_advantage():
+    heroes = rollwright.roll_many("dc-heroes", 30, where=["gadget"], seed="g")
+    assert all(hero.trait("gadget").kind == "gadget" for hero in heroes)
+
+
+def test_a_batch_passes_over_budgets_that_cannot_pay_for_what_was_given(run):
+    drones = run.json("roll drones points=1d4+4 readies=3 -n 30 --seed 1")
+    assert (len(drones), {drone["points"]["budget"] for drone in drones}) == (30, {6, 7, 8})
+    assert "Points came to 5" in run.error("roll drones points=1d4+4 readies=3 --dice 1", status=1)
+    assert "cannot be kept" in run.error("roll drones points=1d4 readies=3 -n 30", status=1)
+    odds = run.json("odds drones points=1d4+4 readies=3 --of points -n 200")
+    assert [outcome for outcome, _ in odds["outcomes"]] == [6, 7, 8]

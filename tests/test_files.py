@@ -61,6 +61,18 @@ def test_characters_with_one_name_get_a_file_each(run):
     assert len(run.json("show club")) == 3
 
 
+def test_an_export_keeps_each_files_name(run):
+    for luck in (1, 2):
+        run(f"build drones luck={luck} --name Bob -o club/")
+    run("show club/bob-2.json -o club --force")
+    run("show club -o copy/")
+    for folder in ("club", "copy"):
+        assert [rollwright.read(f"{folder}/{f}.json").level("luck") for f in ("bob", "bob-2")] == [
+            1,
+            2,
+        ]
+
+
 @pytest.mark.parametrize(
     ("name", "file"),
     [

@@ -89,10 +89,13 @@ def test_illegal_rows_exit_with_1(run):
         (b"Redline,car,4", "no header row"),
         (b"name,drive\n", "no rows"),
         (b"name,drive,Drive\nA,1,2", "twice"),
-        (b'name,drive\n"A,4\nB,5\n', "quot"),
+        (b'name,drive\n"A,4\nB,5\n', "quotation mark open"),
+        (b'drive,notes\n4,"A\n5,B\n', "quotation mark open"),
+        (b"Character,Skill\nGunner,4\n", "no header row"),
+        (b"name,drive,gunenr\nA,12,1\n", "Row 2, column B (drive): Drive (Car) 12"),
         (b"name,drive\n" + b"A,4\n" * 50_001, "limit of 50,000 rows"),
     ],
-    ids=range(6),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_roster_that_cannot_be_used(content, message, run):
     Path("r.csv").write_bytes(content)

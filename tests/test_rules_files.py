@@ -98,6 +98,40 @@ def test_any_trait_can_be_removed_or_the_refusal_says_why(game, house):
                 assert all(trait.id != id or id == "gadget" for c in rolled for trait in c.traits)
 
 
+@pytest.mark.parametrize("key", ["general:mechanic", "general.specialities.mechanic"])
+def test_a_removed_speciality_is_rolled_by_no_archetype(key, house):
+    drivers = rollwright.roll_many(house("dark-future", f'remove = ["traits.{key}"]'), 60, seed="r")
+    assert not any(driver.level("general:mechanic") for driver in drivers)
+
+
+def test_the_dearest_tier_follows_new_prices(house):
+    cheap = "curves.a-skill.per_level = [1, 1, 1, 2, 2, 3, 3, 4, 4, 4]"
+    for choice, price in (("extend", 6), ("flat", 4)):
+        game = house("dark-future", cheap, **{"top-tier": choice})
+        assert rollwright.build(game, {"experience": 7, "drive": 8}).ledger[0].prices[-1] == price
+
+
+def test_a_maximum_past_the_curve_names_the_curve(house):
+    with pytest.raises(IllegalError, match=r"above 6, the highest level that curves\.con has"):
+        rollwright.build(house("dark-future", "traits.con.max = 8"), {"drive": 2, "con": 7})
+
+
+def test_an_open_ended_roll_is_held_to_the_traits_maximum(custom):
+    game = custom('methods.m = {}\ntraits.g = { kind = "stat", roll = "1d6!", max = 10 }')
+    assert rollwright.roll(game, dice="6 6 1").level("g") == 10
+
+
+def test_a_percentile_table_may_start_at_00(custom):
+    table = 'tables.t = { roll = "d%", rows = { 00-49 = 1, 50-99 = 2 } }'
+    game = custom(f'methods.m = {{}}\ntraits.g = {{ kind = "stat", table = "t" }}\n{table}')
+    assert [rollwright.roll(game, dice=face).level("g") for face in ("00", "1", "50")] == [1, 1, 2]
+
+
+def test_a_default_mold(house):
+    game = house("dc-heroes", 'options.mold.default = "mystic"')
+    assert {hero.options["mold"] for hero in rollwright.roll_many(game, 9)} == {"mystic"}
+
+
 def test_lantern():
     game = rollwright.load(EXAMPLES / "lantern.toml")
     rolled = rollwright.roll(game, {"climb": 4, "lore": 2}, dice="6 2 5 4  6 6 4")
@@ -138,7 +172,7 @@ SLIPS = [
     ("dark-future", "archetypes.biker.shares.guner = 5", r"biker.shares: .*'gunner'"),
     ("dark-future", 'remove = ["traits.guner"]', r"remove: .*'gunner'"),
     ("dark-future", 'remove = ["curves.con"]', r"traits.con.curve: 'con' is not among"),
-    ("dark-future", '[rulings]\nremove = ["x"]', r"rulings.remove"),
+    ("dark-future", '[rulings]\nremove = ["x"]', r"rulings.remove: .*belongs at the top"),
     ("dark-future", 'rulings.a-cost = "per-level"', r"rulings.a-cost: .*'a-costs'"),
     ("dark-future", 'rulings.a-costs = "printed"', r"rulings.a-costs: .*'printed-totals'"),
     ("dark-future", "rulings.top-tier.choices.flat.set.curve = 1", r"unknown.*top-tier=flat"),
@@ -156,6 +190,22 @@ SLIPS = [
     ("dark-future", TABLE + '{ "1-5" = 1, "6" = "six" }', r"other rows give words"),
     ("dark-future", TABLE + '{ "one" = 1 }', r"'one' is not a range"),
     ("dark-future", 'tables.op.roll = "1d"', r"tables.op.roll: .*column 3"),
+    ("dark-future", 'traits."general:mechanik".curve = "b-skill"', r"'general:mechanic'"),
+    ("dark-future", 'archetypes.biker.shares."general:mecanic" = 5', r"'general:mechanic'"),
+    ("dark-future", 'traits."drive:motorbike".curve = "b-skill"', r"Write drive:bike"),
+    ("dark-future", 'tables.game-for = { roll = "1d2", rows = { 1-2 = 1 } }', r"'game-four'"),
+    ("dark-future", 'tables.op.rows = { 1-6 = "3" }', r"tables.op.rows: .*gives words"),
+    ("dark-future", "tables.op.rows = { 1-6 = 12 }", r"tables.op.rows: .*gives 12"),
+    ("dark-future", "conversions.driver.by_level.4.con = 9", r"4.con: 9 is outside"),
+    ("dark-future", "methods.basic.levels.drive = 12", r"levels.drive: 12 is outside"),
+    ("dark-future", 'traits.g = { kind = "stat", roll = "3d6", max = 10 }', r"traits.g: .*3 to 18"),
+    ("dark-future", 'requirements.r = { trait = "other-a", at_least = 1 }', r"has no curve"),
+    ("drones", "methods.points.budget.plus = -2", r"budget: this can come to -2"),
+    ("dc-heroes", "powers.teleport.banned = true", r"powers.teleport: .*'teleportation'"),
+    ("dc-heroes", 'tables.mould = { about = "x", roll = "1", rows = { 1 = 1 } }', r"'mold'"),
+    ("dc-heroes", "traits.dex.max = 4", r"traits.dex.max: .*do not use"),
+    ("dc-heroes", "methods.random.levels.str = 30", r"random.levels: .*do not use"),
+    ("dc-heroes", "options.special.choices = []", r"options.special: this needs choices"),
     ("drones", "traits.valet.modifiers.redies = 1", r"valet.modifiers: .*'readies'"),
     ("dc-heroes", "skill_rolls.chance = 130", r"skill_rolls.chance: 130 is above"),
     ("dc-heroes", "powers.flihgt.banned = true", r"powers.flihgt: .*'flight'"),
@@ -199,6 +249,7 @@ def test_house_rules_for_a_custom_game_are_checked_against_it(run):
     [
         "\ufeff" + LANTERN.replace("\n", "\r\n"),
         LANTERN.replace('"1-3"', '"1–3"').replace('"4-5"', '"04 - 05"'),
+        LANTERN.replace('"1-3"', "1–3"),
     ],
 )
 def test_a_file_as_people_save_it(saved, tmp_path):

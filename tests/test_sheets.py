@@ -133,7 +133,7 @@ def test_paper_and_cards(run):
 @pytest.mark.parametrize("game", ["dark-future", "drones", "dc-heroes"])
 def test_fonts(game, monkeypatch):
     monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
-    name = "Żółć Ωμέγα Ёжик"  # noqa: RUF001
+    name = "Żółć Ωμέγα Ёжик"
     assert squeezed(name) in squeezed(
         pages(rollwright.render(rollwright.roll(game, name=name), "pdf"))[0]
     )

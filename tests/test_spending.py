@@ -40,7 +40,7 @@ def test_a_rolled_driver_is_legal_keeps_its_pins_and_spends_its_points(rating, p
     costs = [driver_cost(id, level, rating) for id, level in pins.items()]
     to_drive = 0 if pins.get("drive:bike", 0) >= 2 else driver_cost("drive:car", 2, rating)
     if None in costs or sum(costs) + to_drive > budget:
-        with pytest.raises(IllegalError, match="No legal build"):
+        with pytest.raises(IllegalError, match="cannot be kept"):
             rollwright.roll("dark-future", {"experience": rating, **pins}, seed=seed)
         return
     held = levels(rollwright.roll("dark-future", {"experience": rating, **pins}, seed=seed))

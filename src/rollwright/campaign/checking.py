@@ -7,7 +7,7 @@ from rollwright.campaign.replay import game_of, mismatches, replay
 from rollwright.character import Character
 from rollwright.creation.game import Game
 from rollwright.errors import RollwrightError
-from rollwright.words import plural
+from rollwright.words import listed, plural
 
 
 class Verdict(NamedTuple):
@@ -35,9 +35,14 @@ def check(character: Character, under: Game | None = None) -> Verdict:
     remarks = []
     if under and not problems:
         problems, recomputed = _recompute(under, character)
+        every = (each for trait in character.traits for each in (trait, *(trait.traits or ())))
+        if banned := [t.name for t in every if under.steps and not under.steps.allows(t.base_id)]:
+            problems.insert(0, f"It has {listed(banned)}, which these rules do not allow.")
         # Other prices are no fault while the character can still be paid for.
         if recomputed and (found := list(trait_differences(character.traits, recomputed.traits))):
-            problems.append(f"These rules give another character: {'; '.join(found)}.")
+            problems.append(
+                f"Under these rules its dice give another character: {'; '.join(found)}."
+            )
         elif recomputed and recomputed.points and recomputed.points != character.points:
             points = recomputed.points
             remarks.append(

@@ -32,10 +32,19 @@ def apply(
     return state.character(), event, state.violations
 
 
+def held_at(traits: list[Trait], path: str) -> Trait | None:
+    """The trait at a path such as `dex`, or `gadget/body` for one of a gadget's own."""
+    id, _, inner = path.partition("/")
+    trait = next((each for each in traits if each.id == id), None)
+    return held_at(trait.traits or [], inner) if trait and inner else trait
+
+
 def level_now(game: Game, character: Character, id: str) -> int:
     """A trait's level, held or not."""
-    if held := character.trait(id):
+    if held := held_at(character.traits, id):
         return held.level
+    if game.steps:
+        return 0
     return game.level(character.traits, id) or game.traits[id].start
 
 
@@ -118,20 +127,37 @@ class _Event:
             before = self.options.get(move.id)
             self.options[move.id] = self.game.options[move.id].read(move.end)
             return structs.replace(move, start=before if isinstance(before, int) else None)
-        held = self.before.trait(move.id)
-        spec = structs.replace(self.game.traits[held.base_id if held else move.id], name=move.name)
+        base = move.id.rpartition("/")[2].partition(".")[0]
+        spec = structs.replace(self.game.traits[base], name=move.name)
         self.violations += limit_violations(spec, move.end)
         self._set(move.id, spec, move.end)
         return structs.replace(move, start=level_now(self.game, self.before, move.id))
 
-    def _set(self, id: str, spec: TraitSpec, level: int) -> None:
-        held = next((trait for trait in self.traits if trait.id == id), None)
+    def _set(self, path: str, spec: TraitSpec, level: int) -> None:
+        held, (owner, _, id) = held_at(self.traits, path), path.rpartition("/")
         if self.game.steps:
-            self.game.steps.adjust(self.traits, held, spec, level)
-        elif held:
-            held.level, held.kind = level, kind_at(spec, level)
-        else:
-            self.traits.append(new_trait(spec, level))
+            gadget = held_at(self.traits, owner)
+            if owner and (gadget is None or gadget.traits is None):
+                self._refuse(f"There is no {owner} to hold {spec.name}.", spec)
+                return
+            traits = gadget.traits if gadget and gadget.traits is not None else self.traits
+            self.game.steps.adjust(traits, held, spec, level)
+            if held is None and traits and traits[-1].id == spec.id and level:
+                traits[-1].id = id  # a second Scholar keeps its number
+            return
+        if held:
+            self.traits.remove(held)
+        # A trait that is back at nothing leaves the sheet, unless a fallback would stand for it.
+        if (
+            level
+            or spec.id in [s.id for s in self.game.traits.always]
+            or self.game.level(self.traits, id)
+        ):
+            self.traits.append(
+                structs.replace(held, level=level, kind=kind_at(spec, level))
+                if held
+                else new_trait(spec, level)
+            )
 
     def _hand(self, points: int) -> None:
         before = self.points or Points(0, 0, 0, 0)

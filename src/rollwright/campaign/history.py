@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from datetime import date
 
 from msgspec import UNSET, structs
+from msgspec.json import encode
 
 from rollwright.character import Change, Character, Replaced, Trait
 from rollwright.errors import InvalidError
 from rollwright.words import listed, plural
+
+_LEVELLED = ("attribute", "stat", "skill", "power")  # for other kinds, level 1 goes without saying
 
 
 def recorded(old: Character, new: Character, change: Change) -> Character:
@@ -15,14 +18,14 @@ def recorded(old: Character, new: Character, change: Change) -> Character:
     replaced = {
         field: getattr(old, field)
         for field in Replaced.__struct_fields__
-        if getattr(old, field) != getattr(new, field)
+        if encode(getattr(old, field)) != encode(getattr(new, field))  # order counts too
     }
     if not replaced and not change.moves:
         return old
     entry = structs.replace(
         change,
         date=date.today().isoformat(),
-        changed=list(differences(old, new)),
+        changed=[*differences(old, new), *change.changed],
         replaced=Replaced(**replaced),
     )
     return structs.replace(new, history=[*old.history, entry])
@@ -87,9 +90,7 @@ def trait_differences(old: list[Trait], new: list[Trait], owner: str = "") -> It
                 yield f"{owner}{now.title}: {_state(was)} → {_state(now)}"
             yield from trait_differences(was.traits or [], now.traits or [], f"{now.name}'s ")
         elif trait := was or now:
-            state = (
-                "" if _state(trait) == "1" and trait.linked is trait.cost is None else _state(trait)
-            )
+            state = "" if _state(trait) == "1" and trait.kind not in _LEVELLED else _state(trait)
             yield f"{'Lost' if was else 'Gained'} {owner}{trait.title} {state}".rstrip()
 
 

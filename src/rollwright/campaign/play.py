@@ -1,5 +1,7 @@
 """Advancement: the GM awards and adjusts, and the player spends."""
 
+import re
+
 from msgspec import structs
 
 from rollwright.campaign import events
@@ -11,6 +13,8 @@ from rollwright.creation.given import Pairs, find_option, read_level
 from rollwright.creation.settling import option_specialities
 from rollwright.errors import IllegalError, InvalidError
 from rollwright.words import checked_text, hyphens, suggestion
+
+_PATH = re.compile(r"([\w.-]+/)?([^.]+)(\.[2-9])?")  # `gadget/body`, or `scholar.2`
 
 
 def award(character: Character, points: int, why: str = "") -> Character:
@@ -88,18 +92,18 @@ def _move(game: Game, character: Character, key: str, value: int | str, options:
         return Move(option.id, option.name, None, read_level(option.name, level))
     id, name = find_trait(game, character, word)
     step = read_level(name, value)
-    return Move(
-        id,
-        name,
-        None,
-        events.level_now(game, character, id) + direction * step if direction else step,
-    )
+    end = events.level_now(game, character, id) + direction * step if direction else step
+    return Move(id, name, None, end)
 
 
 def find_trait(game: Game, character: Character, word: str) -> tuple[str, str]:
     """The id and name of the trait that a word means for this character."""
     if held := character.trait(word.lower()):
         return held.id, held.name
+    if game.steps and not game.traits.find(word) and (found := _PATH.fullmatch(word)):
+        spec = game.traits.find(found[2])
+        if spec:
+            return f"{(found[1] or '').lower()}{spec.id}{found[3] or ''}", spec.name
     spec = game.traits.find(word)
     if spec is None:
         known = [*(trait.id for trait in character.traits), *game.traits.words]

@@ -58,6 +58,12 @@ def mismatches(stored: Character, recomputed: Character) -> Iterator[str]:
         other = recomputed.trait(trait.id)
         if other and (trait.cost, trait.kind, trait.link) != (other.cost, other.kind, other.link):
             yield f"{trait.name}: its cost, kind or link differs"
+        # Other wording in a newer version's rules is no fault.
+        elif other and trait.guidance != other.guidance and stored.rules == recomputed.rules:
+            yield f"{trait.name}: {'; '.join(trait.guidance)} → {'; '.join(other.guidance)}"
+    ledgers = [[(p.id, p.level, p.prices, p.cost) for p in c.ledger] for c in (stored, recomputed)]
+    if ledgers[0] != ledgers[1]:
+        yield "The ledger differs"
     if len(stored.traits) != len({trait.id for trait in stored.traits}):
         yield "A trait is listed twice"
     if stored.points and recomputed.points and stored.points.left != recomputed.points.left:

@@ -18,7 +18,7 @@ from rollwright.creation.parts import forgetting, parts_of
 from rollwright.creation.settling import following, option_specialities, resolved
 from rollwright.dice.cups import new_seed
 from rollwright.dice.roller import Player, Roller
-from rollwright.errors import IllegalError, InvalidError, Violation
+from rollwright.errors import IllegalError, InvalidError, RollwrightError, Violation
 from rollwright.rules.options import ARCHETYPE
 from rollwright.words import checked_text, look_up, slug
 
@@ -26,6 +26,7 @@ from rollwright.words import checked_text, look_up, slug
 def edit(character: Character, pairs: Pairs, rules: Game | None = None) -> Character:
     """Changes the name, notes, blanks, options or purchases. `rules` moves it to other rules."""
     new, others = character, []
+    said: list[str] = []
     for key, value in pairs:
         if slug(key) == "name":
             new = structs.replace(new, name=checked_text("The name", str(value).strip()) or UNNAMED)
@@ -40,7 +41,8 @@ def edit(character: Character, pairs: Pairs, rules: Game | None = None) -> Chara
         creation = _edited(game, character, others)
         new = _redone(game, new, replay(game, new, creation))
         check_blanks(new, creation.blanks.keys() - character.creation.blanks.keys())
-    return recorded(character, new, Change("update-rules" if rules else "edit"))
+        said = _overruled(game, character, new)
+    return recorded(character, new, Change("update-rules" if rules else "edit", changed=said))
 
 
 def reroll(
@@ -70,7 +72,24 @@ def reroll(
     held = dict(blanks_in(new.traits))
     blanks = {key: text for key, text in new.creation.blanks.items() if key in held}
     new = structs.replace(new, creation=structs.replace(new.creation, blanks=blanks))
-    return recorded(character, new, Change("reroll", parts=chosen))
+    said = _overruled(game, character, new)
+    return recorded(character, new, Change("reroll", parts=chosen, changed=said))
+
+
+def _overruled(game: Game, old: Character, new: Character) -> list[str]:
+    """A line for each trait whose new roll is hidden by a level that the GM has set since."""
+    adjusted = {m.id: m for event in old.history if event.kind == "adjust" for m in event.moves}
+    if not adjusted:
+        return []
+    try:
+        before, after = (replay(game, structs.replace(c, history=[]))[0] for c in (old, new))
+    except RollwrightError:  # the old creation does not stand under the rules that it moves to
+        return []
+    return [
+        f"{move.name} would now start at {after.level(id)}, but the GM's {move.end} stands"
+        for id, move in adjusted.items()
+        if before.level(id) != after.level(id)
+    ]
 
 
 def _purchases(game: Game, character: Character) -> dict[str, int]:
@@ -105,7 +124,7 @@ def _edited(game: Game, character: Character, pairs: list[tuple[str, int | str]]
         levels=resolved(game, creation.levels, own),
     )
     creation = read_given(game, character.method, options, before)
-    if creation.options.get(ARCHETYPE) != before.options.get(ARCHETYPE):
+    if creation.options.get(ARCHETYPE) not in (None, character.options.get(ARCHETYPE)):
         creation = structs.replace(creation, drawn=None)
     now = own | {id: creation.options[id] for id in own if id in creation.options}
     creation = following(creation, option_specialities(game, own), option_specialities(game, now))

@@ -6,14 +6,23 @@ from itertools import chain, islice
 from msgspec import structs
 
 from rollwright import limits
-from rollwright.campaign.spreadsheets import Grid, column_letter, grids
+from rollwright.campaign.spreadsheets import UNCLOSED, Grid, column_letter, grids
 from rollwright.character import Character, Creation
 from rollwright.creation.create import Recipe, recipe, seeds
 from rollwright.creation.game import Game
 from rollwright.creation.given import find_key, read_given
 from rollwright.dice.cups import new_seed
 from rollwright.errors import IllegalError, InvalidError, RollwrightError, Violation
-from rollwright.words import checked_text, hyphens, listed, nearest, plural, slug, suggestion
+from rollwright.words import (
+    checked_text,
+    hyphens,
+    listed,
+    nearest,
+    plural,
+    slug,
+    suggestion,
+    whole_number,
+)
 
 OWN_COLUMNS = ("name", "notes", "game", "method", "seed")
 # Columns that the CSV export adds for people to read. So are those that start with "effective".
@@ -62,7 +71,7 @@ class _Roster:
         found = []
         for sheet, rows in ways:
             top = list(islice(rows, _HEADER_WITHIN))
-            scores = [sum(isinstance(self._id(cell), str) for cell in row if cell) for row in top]
+            scores = list(map(self._known_columns, top))
             if best := max(scores, default=0):
                 found.append((best, sheet, scores.index(best), top, rows))
         if not found:
@@ -76,6 +85,11 @@ class _Roster:
                 f"{file} has a roster on each of {listed(sheets)}. Save one at a time."
             )
         return at + 1, top[at], list(chain(top[at + 1 :], rows))
+
+    def _known_columns(self, row: list[str]) -> int:
+        if any(map(_WHOLE.fullmatch, row)):  # a character called Luck does not make a header
+            return 0
+        return sum(isinstance(self._id(cell), str) for cell in row if cell)
 
     def read_header(self, number: int, header: list[str]) -> None:
         self._header = header
@@ -96,17 +110,20 @@ class _Roster:
             try:
                 if index >= len(self._header) or not self._header[index]:
                     raise InvalidError(f"'{cell}' is in a column that has no heading.")
-                if (id := self._columns.get(index, "")).startswith(_OWN):
+                id = self._columns.get(index, "")
+                if cell.endswith(UNCLOSED) or (id != f"{_OWN}notes" and re.search("[\r\n]", cell)):
+                    raise InvalidError("this cell runs on past its line. Is a quotation mark open?")
+                if id.startswith(_OWN):
                     own[id[1:]] = self._own_cell(id[1:], cell)
                 elif id:
                     whole = _WHOLE.fullmatch(hyphens(cell))
-                    pairs.append((self._header[index], whole[1] if whole else cell))
-                    read_given(self.game, self.method, pairs[-1:], Creation())
+                    pair = (self._header[index], whole[1] if whole else cell)
+                    read_given(self.game, self.method, [pair], Creation())
+                    pairs.append(pair)
             except InvalidError as error:
                 self._invalid(number, index, error.summary)
-        # A row without its unknown column would only give errors that follow from that one.
-        if len(self.problems) > known_problems or self._has_unknown_column:
-            return None
+        # Without all its cells, a row can only be told what is wrong with those that were read.
+        partial = len(self.problems) > known_problems or self._has_unknown_column
         try:
             creation = read_given(self.game, self.method, pairs, Creation())
             made = Recipe(self.game, self.method, creation, own.get("name")).make(
@@ -114,12 +131,21 @@ class _Roster:
             )
         except IllegalError as error:
             for text, trait in error.violations:
-                self.problems.append(f"{self._place(number, self._column_of(trait, row))}: {text}")
+                column = self._column_of(trait, row)
+                if not partial or (column is not None and self._stands_alone(trait, pairs)):
+                    self.problems.append(f"{self._place(number, column)}: {text}")
         except RollwrightError as error:
-            self._invalid(number, None, error.summary)
+            if not partial:
+                self._invalid(number, None, error.summary)
         else:
             return structs.replace(made, notes=own.get("notes", ""))
         return None
+
+    def _stands_alone(self, trait: str | None, pairs: list[tuple[str, str]]) -> bool:
+        """Whether a level is outside its trait's own limits, which no other cell could mend."""
+        spec = self.game.traits[trait or ""]
+        given = (value for heading, value in pairs if spec.answers_to(str(self._id(heading))))
+        return any(not spec.lowest <= (whole_number(value) or 0) <= spec.highest for value in given)
 
     @property
     def _has_unknown_column(self) -> bool:

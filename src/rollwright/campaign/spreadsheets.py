@@ -15,6 +15,7 @@ from rollwright.rules.files import decode_text
 
 # An apostrophe is guarded too when a formula follows, so that taking one off is never wrong.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")  # noqa: RUF001
+UNCLOSED = "\uffff"  # not a character, so it is in nobody's text
 _MOST_COLUMNS = 2_000
 
 
@@ -46,7 +47,7 @@ def grids(data: bytes, file: str) -> list[Grid]:
             f"{file} is not a kind of roster that is read. Save it as .xlsx or .csv."
         )
     text = decode_text(data, file, 'Save it again as "CSV UTF-8", or as .xlsx.')
-    return [Grid("", _limited(_csv_rows(text, separator, file), file)) for separator in ",;\t|"]
+    return [Grid("", _limited(_csv_rows(text, separator), file)) for separator in ",;\t|"]
 
 
 def _limited(rows: Iterable[Iterable[str]], file: str) -> Iterator[list[str]]:
@@ -59,12 +60,13 @@ def _limited(rows: Iterable[Iterable[str]], file: str) -> Iterator[list[str]]:
         yield cells
 
 
-def _csv_rows(text: str, separator: str, file: str) -> Iterator[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    try:
-        yield from reader
-    except csv.Error as error:
-        raise InvalidError(f"{file} cannot be read at line {reader.line_num}: {error}.") from None
+def _csv_rows(text: str, separator: str) -> Iterator[list[str]]:
+    # No cell can pass csv's own limit on size, which would stop it in the middle of the file.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROSTER_BYTES))
+    # The end is marked, so that a quotation mark that is never closed swallows the mark.
+    lines = io.StringIO(f"{text}\n{UNCLOSED}", newline="")
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return (row for row in rows if row != [UNCLOSED])
 
 
 def _worksheets(data: bytes, file: str) -> list[Grid]:

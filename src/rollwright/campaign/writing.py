@@ -58,6 +58,12 @@ def _staging() -> Iterator[Callable[[Path, Iterable[bytes]], Path]]:
         raise
 
 
+def _make_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InvalidError(f"{folder} is a file, so nothing can be saved in it.")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
 def write_file(path: Path, content: Iterable[bytes], *, force: bool = False) -> None:
     def check_free() -> None:
         if path.exists() and not path.is_file():
@@ -67,7 +73,7 @@ def write_file(path: Path, content: Iterable[bytes], *, force: bool = False) -> 
 
     check_free()
     target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
+    _make_folder(target.parent)
     with _staging() as stage:
         draft = stage(target, content)
         with locked(target.parent):
@@ -85,7 +91,7 @@ def write_folder(
     folder: Path, files: Iterable[tuple[str, Iterable[bytes]]], ending: str, *, force: bool = False
 ) -> list[Path]:
     """Writes a file for each name and content. A taken name gets a number, unless forced."""
-    folder.mkdir(parents=True, exist_ok=True)
+    _make_folder(folder)
     with _staging() as stage:
         drafts = [
             (name, stage(folder / (file_stem(name) + ending), content)) for name, content in files

@@ -25,11 +25,12 @@ _why = click.option("--why", default="", metavar="TEXT", help="The reason, for t
 def _change(paths: Sequence[Path], change: Callable[[Character], Character]) -> None:
     """Changes the files, and prints what is different."""
     for old, new in update(paths, change):
+        headline, changed = "No change", list(history.differences(old, new))
         if len(new.history) < len(old.history):
             headline = f"Undone: {history.headline(old.history[-1])}"
-        else:
-            headline = history.headline(new.history[-1]) if new != old else "No change"
-        changed = list(history.differences(old, new)) or ["Everything on the sheet is as it was."]
+        elif new != old:
+            headline, changed = history.headline(new.history[-1]), new.history[-1].changed
+        changed = changed or ["Everything on the sheet is as it was."]
         write("\n  ".join(map(inert, [f"{new.name}. {headline}", *changed])) + "\n")
 
 
@@ -80,21 +81,20 @@ def reroll_command(file: Path, parts: tuple[str, ...], seed: str | None, faces: 
     _change([file], lambda character: revising.reroll(character, parts, seed, player))
 
 
-# Unknown options are let through, so that negative points get our message and not click's.
-@click.command("award", context_settings={"ignore_unknown_options": True})
-@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
-@click.argument("points")
+@click.command("award")
+@click.argument("words", nargs=-1, metavar="PATH... POINTS")
 @_why
-def award_command(paths: tuple[Path, ...], points: str, why: str) -> None:
+def award_command(words: tuple[str, ...], why: str) -> None:
     """The GM gives points.
 
     \b
     rollwright award party/ 4 --why "The Flagstaff run"
     """
-    number = whole_number(points)
-    if number is None:
-        raise InvalidError(f"The points come last, as a whole number, not '{points}'.")
-    _change(expand(paths), lambda character: play.award(character, number, why))
+    points = whole_number(words[-1]) if len(words) > 1 else None
+    if points is None:
+        raise InvalidError("Give the files or folders, then the points: award party/ 4")
+    paths = expand(map(Path, words[:-1]))
+    _change(paths, lambda character: play.award(character, points, why))
 
 
 @click.command("spend")

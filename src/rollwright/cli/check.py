@@ -1,6 +1,7 @@
 """`check`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -11,10 +12,11 @@ from rollwright.campaign.folders import CHARACTER_ENDINGS, expand, files_in
 from rollwright.character import Character, RulesFile
 from rollwright.cli import options, report
 from rollwright.cli.output import write
+from rollwright.creation.game import Game
 from rollwright.errors import InvalidError
 from rollwright.games.loading import check_rules_file, other_rules
 from rollwright.rules.files import read_rules
-from rollwright.words import inert
+from rollwright.words import inert, listed, slug
 
 SOUND, ILLEGAL, UNREADABLE = 0, 1, 2
 
@@ -32,38 +34,61 @@ def check_command(
     rollwright check party/ --rules thursday.toml
     rollwright check thursday.toml
     """
-    files, chosen = [read_rules(path) for path in house], options.ruling_choices(rulings)
-    worst = SOUND
-    for path in expand(paths, (*CHARACTER_ENDINGS, ".toml")):
-        try:
-            for status, line in _verdicts(path, files, chosen):
-                worst = max(worst, status)
-                write(inert(f"{path}: {line}") + "\n")
-        except InvalidError as error:
-            worst = UNREADABLE
-            named = path.name in error.summary
-            report(error if named else InvalidError(f"{path}: {error.summary}", error.details))
-    raise click.exceptions.Exit(worst)
+    table = _TableRules([read_rules(path) for path in house], options.ruling_choices(rulings))
+    statuses = [SOUND]
+    for path in paths:
+        with _reporting(path, statuses):
+            for file in expand([path], (*CHARACTER_ENDINGS, ".toml")):
+                with _reporting(file, statuses):
+                    for status, line in _verdicts(file, table):
+                        statuses.append(status)
+                        write(inert(f"{file}: {line}") + "\n")
+    if unused := table.unused():
+        raise InvalidError(f"No character here is of a game that has {listed(unused)}.")
+    raise click.exceptions.Exit(max(statuses))
 
 
-def _verdicts(
-    path: Path, house: Sequence[RulesFile], rulings: dict[str, str]
-) -> Iterator[tuple[int, str]]:
+class _TableRules:
+    """The GM's rules. In a folder of several games, each applies to its own game's characters."""
+
+    def __init__(self, house: list[RulesFile], rulings: dict[str, str]) -> None:
+        self._house, self._rulings = house, rulings
+        self._used: set[str] = set()
+
+    def game_for(self, character: Character) -> Game | None:
+        id, in_force = character.game, character.rules
+        house = [f for f in self._house if f.rules.get("game", f.rules.get("id", id)) == id]
+        self._used.update(file.file for file in house)
+        known = other_rules(id, in_force, house, {}).rulings if house else in_force.rulings
+        rulings = {key: to for key, to in self._rulings.items() if slug(key) in known}
+        self._used.update(rulings)
+        return other_rules(id, in_force, house, rulings) if house or rulings else None
+
+    def unused(self) -> list[str]:
+        files = [f"the house rules {f.file}" for f in self._house if f.file not in self._used]
+        return files + [f"a ruling '{key}'" for key in self._rulings if key not in self._used]
+
+
+@contextmanager
+def _reporting(path: Path, statuses: list[int]) -> Iterator[None]:
+    """Reports what cannot be read, so that it does not hide the rest."""
+    try:
+        yield
+    except InvalidError as error:
+        statuses.append(UNREADABLE)
+        named = path.name in error.summary
+        report(error if named else InvalidError(f"{path}: {error.summary}", error.details))
+
+
+def _verdicts(path: Path, table: _TableRules) -> Iterator[tuple[int, str]]:
     if path.suffix.lower() == ".toml":
         game = check_rules_file(path, files_in(path.parent, (".toml",)) if path.exists() else ())
         yield SOUND, f"sound {'house rules for' if game.in_force.house else 'rules of'} {game.name}"
-    else:
-        yield from (_verdict(character, house, rulings) for character in read_characters(path))
-
-
-def _verdict(
-    character: Character, house: Sequence[RulesFile], rulings: dict[str, str]
-) -> tuple[int, str]:
-    other = (
-        other_rules(character.game, character.rules, house, rulings) if house or rulings else None
-    )
-    problems, remarks = check(character, other)
-    aside = f" ({'; '.join(remarks)})" if remarks else ""
-    if problems:
-        return ILLEGAL, f"{character.name} is not legal{aside}. {' '.join(problems)}"
-    return SOUND, f"{character.name} is legal{aside}"
+        return
+    for character in read_characters(path):
+        problems, remarks = check(character, table.game_for(character))
+        aside = f" ({'; '.join(remarks)})" if remarks else ""
+        if problems:
+            yield ILLEGAL, f"{character.name} is not legal{aside}. {' '.join(problems)}"
+        else:
+            yield SOUND, f"{character.name} is legal{aside}"

@@ -28,14 +28,17 @@ def show_command(paths: tuple[Path, ...], **destination: Any) -> None:
     """
     unreadable: list[str] = []
     characters: list[Character] = []
+    stems: list[str] = []
     for file in expand(paths):
         try:
-            characters += read_characters(file)
+            held = read_characters(file)
+            characters += held
+            stems += [file.stem] if len(held) == 1 else [each.name for each in held]
         except InvalidError as error:
             unreadable.append(error.summary)
     many = len(paths) > 1 or paths[0].is_dir() or len(characters) > 1
     if characters:
-        Output(**destination).send(characters, many=many)
+        Output(**destination).send(characters, many=many, stems=stems)
     if unreadable:
         raise InvalidError(unreadable[0], unreadable[1:])
 

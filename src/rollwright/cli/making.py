@@ -12,7 +12,7 @@ from rollwright.cli.output import Output, say
 from rollwright.creation.conditions import TooRareError, batch, condition
 from rollwright.creation.create import Recipe, recipe
 from rollwright.dice.cups import new_seed
-from rollwright.errors import InvalidError
+from rollwright.errors import InvalidError, RollwrightError
 
 _making_options = options.together(
     click.argument("game"),
@@ -88,27 +88,27 @@ def _make(
                 "--dice and --ask each make one character, without -n, --where or each other."
             )
         characters = iter([_at_the_table(made, used, faces, resume)])
+    elif count is None and not where:
+        characters = iter([made.make(used)])
     else:
         conditions = [condition(loaded, text) for text in where]
         characters = batch(made, used, 1 if count is None else count, conditions, tries)
-    stopped: list[TooRareError] = []
-    seeded = False
+    stopped: list[RollwrightError] = []
+    last: Character | None = None
 
     def found() -> Iterator[Character]:
-        nonlocal seeded
+        nonlocal last
         try:
             for character in characters:
-                seeded = character.seed is not None
-                yield character
-        except TooRareError as error:  # the matches so far are still wanted, whole
+                yield (last := character)
+        except RollwrightError as error:  # those made so far are still wanted, in a whole file
+            if last is None and not isinstance(error, TooRareError):
+                raise
             stopped.append(error)
 
     output.send(found(), many=count is not None)
-    if (
-        seeded
-        and seed is None
-        and (output.output or format in ("statblock", "foundry", "pdf") or where)
-    ):
+    unseen = output.output or where or format in ("statblock", "foundry", "pdf")
+    if last and last.seed is not None and seed is None and unseen:
         say(f"Seed: {used}")
     if stopped:
         raise stopped[0]

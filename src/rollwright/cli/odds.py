@@ -20,7 +20,7 @@ from rollwright.odds import exact, sampling
 from rollwright.odds.distribution import Finding, Report
 from rollwright.sheets.formats import format_for
 from rollwright.sheets.odds_text import odds_text
-from rollwright.words import look_up
+from rollwright.words import look_up, slug
 
 _FORMATS = ["text", "json", "html"]
 _DICE = re.compile(r"\s*([-+(\d]|d[\d%])", re.IGNORECASE)
@@ -130,6 +130,8 @@ def _game(
 
 
 def _table(game: Game, word: str, versus: Game | None) -> Report:
+    if versus and slug(word) in versus.tables.keys() - game.tables.keys():
+        raise InvalidError(f"Only the other rules have '{word}'. Give them with --rules, not --vs.")
     base = exact.table_odds(look_up("table", word, game.tables)[1])
     if versus is None:
         return Report(game.name, [Finding(base)])

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -68,7 +68,10 @@ class Output(NamedTuple):
             f"End {self.output} with {endings}, or with / for a folder, or give --format."
         )
 
-    def send(self, characters: Iterable[Character], *, many: bool) -> None:
+    def send(
+        self, characters: Iterable[Character], *, many: bool, stems: Sequence[str] = ()
+    ) -> None:
+        """`stems` names the files in a folder, in place of the characters' own names."""
         format = self.checked_format()
         rest = iter(characters)
         first = list(islice(rest, 1))  # most errors come with the first, so before any output
@@ -79,10 +82,15 @@ class Output(NamedTuple):
         if self.output is None:
             write(render(chain(first, rest), format, settings))
         else:
-            self._save(Path(self.output), chain(first, rest), format, settings)
+            self._save(Path(self.output), chain(first, rest), format, settings, stems)
 
     def _save(
-        self, path: Path, characters: Iterator[Character], format: str, settings: Settings
+        self,
+        path: Path,
+        characters: Iterator[Character],
+        format: str,
+        settings: Settings,
+        stems: Sequence[str],
     ) -> None:
         from rollwright.campaign.writing import write_file, write_folder  # locking loads slowly
 
@@ -91,7 +99,10 @@ class Output(NamedTuple):
             say(f"Saved {path}")
             return
         single = settings._replace(many=False)
-        files = ((each.name, render([each], format, single)) for each in characters)
+        files = (
+            (stems[at] if stems else each.name, render([each], format, single))
+            for at, each in enumerate(characters)
+        )
         written = write_folder(path, files, FORMATS[format].endings[0], force=self.force)
         for file in written if len(written) <= 20 else ():
             say(f"Saved {file}")

@@ -3,7 +3,7 @@
 import operator
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,8 +13,9 @@ from rollwright.creation.create import Recipe, seeds
 from rollwright.creation.game import Game
 from rollwright.creation.given import find_option
 from rollwright.errors import IllegalError, InvalidError, Violation
+from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.options import OptionSpec
-from rollwright.words import look_up, plural, suggestion, whole_number
+from rollwright.words import look_up, plural, slug, suggestion, whole_number
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -27,6 +28,8 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _CONDITION = re.compile(r"\s*(not\s+)?(.*?)\s*(?:(>=|<=|!=|==|>|<|=)\s*(.*?))?\s*", re.I | re.S)
 _COUNT = re.compile(r"count\s*\((.*)\)", re.IGNORECASE)
+_GIVEN = "what was given"
+_HOPELESS = 200  # refusals in a row, from the start, that show it is not just the dice
 
 
 class TooRareError(IllegalError):
@@ -47,19 +50,28 @@ class Condition(NamedTuple):
 
 
 def quantity(game: Game, text: str) -> Quantity:
-    if found := _COUNT.fullmatch(text.strip()):
-        kind = look_up("kind of trait", found[1], dict.fromkeys(game.traits.kinds))[0]
+    # A hero's `gadget` is the thing itself, and not the advantage that shares its id.
+    if (found := _COUNT.fullmatch(text.strip())) or slug(text) in game.rules.other_kinds:
+        word = found[1] if found else text
+        kind = look_up("kind of trait", word, dict.fromkeys(game.traits.kinds))[0]
         return Quantity(
             f"Number of {kind}s", lambda c: sum(t.kind == kind and t.level != 0 for t in c.traits)
         )
     if spec := game.traits.find(text):
-        id = spec.id
+        id = _spelt_right(game, spec)
         return Quantity(spec.name, lambda character: game.level(character.traits, id))
     if option := find_option(game.options, text):
         id, absent = option.id, 0 if option.rule.is_number else "none"
         return Quantity(option.name, lambda character: character.options.get(id, absent), option)
     known = [*game.traits.words, *game.options, *(f"count({kind})" for kind in game.traits.kinds)]
     raise InvalidError(f"{game.name} has no trait '{text}'. {suggestion(text, known)}")
+
+
+def _spelt_right(game: Game, spec: TraitSpec) -> str:
+    """Any word is a speciality, so a slip would be a condition that silently never holds."""
+    if meant := game.traits.lookalike(spec):
+        raise InvalidError(f"No character is rolled with '{spec.id}'. Did you mean '{meant}'?")
+    return spec.id
 
 
 def condition(game: Game, text: str) -> Condition:
@@ -72,6 +84,8 @@ def condition(game: Game, text: str) -> Condition:
         if not found[3] or compare not in (operator.eq, operator.ne):
             raise InvalidError(f"'{text}': {subject.name} is a word, so compare it with = or !=.")
         word, negated = subject.option.read(written), negated != (compare is operator.ne)
+        if family := subject.option.rule.speciality_of:
+            _spelt_right(game, game.traits[f"{family}:{word}"])
         # A table that rolls twice gives two words, and either will do.
         return Condition(text, lambda c: (word in str(subject.of(c)).split("+")) != negated)
     number = whole_number(written)
@@ -94,14 +108,28 @@ def batch(
     """The first characters of a seed's sequence that fit. TooRareError follows if too few do."""
     if not 1 <= count <= limits.COUNT:
         raise InvalidError(f"A count is from 1 to {limits.COUNT:,}, not {count:,}.")
-    return _search(recipe, seed, count, where, (tries or most_tries(count)) if where else count)
+    return _search(recipe, seed, count, where, tries or most_tries(count))
+
+
+def affordable(recipe: Recipe, each_seed: Iterable[str]) -> Iterator[Character | IllegalError]:
+    """Each seed's character, or why its dice, such as a low budget, rule out what was given."""
+    for seed in each_seed:
+        try:
+            yield recipe.make(seed)
+        except IllegalError as error:
+            yield error
 
 
 def _search(
     recipe: Recipe, seed: str, count: int, where: Sequence[Condition], tries: int
 ) -> Iterator[Character]:
     found, failures = 0, Counter[str]()
-    for character in map(recipe.make, islice(seeds(seed), tries)):
+    for tried, character in enumerate(affordable(recipe, islice(seeds(seed), tries)), 1):
+        if isinstance(character, IllegalError):
+            failures[_GIVEN] += 1
+            if failures[_GIVEN] == tried == min(_HOPELESS, tries):
+                raise character
+            continue
         if failed := [each.text for each in where if not each.holds(character)]:
             failures.update(failed)
             continue
@@ -109,7 +137,7 @@ def _search(
         found += 1
         if found == count:
             return
-    [(text, times)] = failures.most_common(1) or [(where[0].text, 0)]
+    [(text, times)] = failures.most_common(1) or [("--tries", 0)]
     raise TooRareError(
         f"Stopped after {plural(tries, 'try', 'tries')} with {found:,} of {count:,} found.",
         [

@@ -15,7 +15,7 @@ from rollwright.creation.settling import (
 from rollwright.creation.spending import Brief, spend
 from rollwright.creation.trait_list import TraitList
 from rollwright.dice.roller import Roller
-from rollwright.errors import Violation
+from rollwright.errors import IllegalError, Violation
 from rollwright.rules.options import ARCHETYPE
 from rollwright.rules.schema import Method
 from rollwright.words import title
@@ -76,7 +76,15 @@ def _spend_the_rest(
         pins = tuple((id, level) for id, level in creation.levels.items() if game.traits[id].curve)
         names = tuple(creation.names.items())
         brief = Brief(game, budget, method.may_leave, tuple(options.items()), fixed, pins, names)
-        drawn = spend(brief, dice)
+        try:
+            drawn = spend(brief, dice)
+        except IllegalError as error:
+            rolled = [
+                Violation(f"{r.label} came to {r.total} on {r.dice}.")
+                for r in dice.record
+                if r.dice
+            ]
+            raise IllegalError(error.summary, rolled + error.violations) from None
     if id := drawn.options.get(ARCHETYPE):
         how = "as given" if ARCHETYPE in creation.options else "picked to fit what was given"
         dice.note("Archetype", f"{title(str(id))}, {how}")

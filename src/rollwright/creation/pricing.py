@@ -82,15 +82,20 @@ class PriceList:
         )
 
     def level_violations(self, spec: TraitSpec, level: int) -> Iterator[Violation]:
-        reach = self.reach(spec)
-        if level < reach.start:
-            yield Violation(f"{spec.name} {level} is below the minimum of {reach.start}.", spec.id)
-        elif level >= reach.stop:
-            cap = self._cap(spec)
-            limit = f"maximum of {reach[-1]}"
-            if cap and cap[0] <= reach[-1]:
-                limit = f"limit of {reach[-1]}{self._basis(cap[1])}"
-            yield Violation(f"{spec.name} {level} is above the {limit}.", spec.id)
+        reach, cap, curve = self.reach(spec), self._cap(spec), f"curves.{spec.rule.curve}"
+        if level in reach:
+            return
+        if level < spec.lowest == reach.start:
+            limit = f"below the minimum of {reach.start}"
+        elif level < reach.start:
+            limit = f"below {reach.start}, the lowest level that {curve} has a refund for"
+        elif cap and cap[0] <= reach[-1]:
+            limit = f"above the limit of {reach[-1]}{self._basis(cap[1])}"
+        elif spec.highest == reach[-1]:
+            limit = f"above the maximum of {reach[-1]}"
+        else:
+            limit = f"above {reach[-1]}, the highest level that {curve} has a price for"
+        yield Violation(f"{spec.name} {level} is {limit}.", spec.id)
 
     def refund_violations(self, ledger: list[Purchase]) -> Iterator[Violation]:
         for cap in self.book.rules.refund_caps.values():
@@ -164,7 +169,7 @@ def _prices(curve: Curve, steps: int, within_cap: int | None) -> tuple[tuple[int
     plain = curve.per_level[:steps]
     if within_cap is None:
         return plain, 0
-    tiers = sorted({*curve.per_level, curve.top_tier})
+    tiers = sorted({*curve.per_level, max(curve.per_level) + curve.top_surcharge})
     raised = (next((tier for tier in tiers if tier > price), price) for price in plain[within_cap:])
     prices = (*plain[:within_cap], *raised)
     return prices, sum(prices) - sum(plain)

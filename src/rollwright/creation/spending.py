@@ -97,7 +97,7 @@ def _fitting(brief: Brief) -> dict[str, tuple[int, list[Options]]]:
             ranked[id] = (suits, affordable), archetypes.fit(prices, leaning, pins), possible
     if not ranked:
         if violations := _impossible(brief, {}):
-            raise IllegalError("No legal build has what was given:", violations)
+            raise IllegalError("What was given cannot be kept:", violations + _way_out(brief))
         return {}
     best = max(rank for rank, _, _ in ranked.values())
     top = max(fit for rank, fit, _ in ranked.values() if rank == best)
@@ -132,6 +132,18 @@ def _impossible(brief: Brief, chosen: Options) -> list[Violation]:
         return []
     left = plural(brief.budget - pricing.spent, "point")
     return [*shortfalls, Violation(f"That cannot be bought with the {left} left, within the caps.")]
+
+
+def _way_out(brief: Brief) -> list[Violation]:
+    prices, pins = brief.under({})
+    specs = (
+        spec for spec in brief.book.traits.listed.values() if spec.curve and spec.id not in pins
+    )
+    sellable = next((spec for spec in specs if spec.start - 1 in prices.reach(spec)), None)
+    if sellable is None or (prices.price(pins).spent <= brief.budget and not prices.unmet(pins)):
+        return []
+    example = f"{sellable.id}={sellable.start - 1}"
+    return [Violation(f"Nothing is lowered to pay for it unless you say so, as with {example}.")]
 
 
 def _flaws(

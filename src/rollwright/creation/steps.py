@@ -70,6 +70,10 @@ class Steps(ABC, Generic[R]):
         """The levels of traits that are held only through others, for conditions to see."""
         return {}
 
+    def allows(self, id: str) -> bool:
+        """Whether these rules have a trait at all."""
+        return id in self.book.traits.listed or id in self.rules.other_kinds
+
     def menus(self, character: Character) -> list[Menu]:
         """The choices that a character's dice leave open to its player."""
         return []

@@ -39,13 +39,8 @@ class TraitList:
     def __init__(
         self, game: Game, method: Method, prices: PriceList, given: Mapping[str, int], dice: Roller
     ) -> None:
-        self.game, self.method, self.prices, self.given, self.dice = (
-            game,
-            method,
-            prices,
-            given,
-            dice,
-        )
+        self.game, self.method, self.prices = game, method, prices
+        self.given, self.dice = given, dice
         self.held: dict[str, Trait] = {}
 
     def add_purchases(self, ledger: list[Purchase]) -> None:
@@ -95,12 +90,16 @@ class TraitList:
     def _roll(self, spec: TraitSpec, source: Dice | Table) -> None:
         self.dice.begin(spec.family)
         if isinstance(source, Dice):
-            self._add(spec.id, self.dice.roll(source, "level", spec.name, spec.id))
+            level = self.dice.roll(source, "level", spec.name, spec.id)
         elif source.gives_words:
             words = self.dice.words(source, "level", spec.name, spec.id)
             self._add(spec.id, 1).detail = " and ".join(words)
+            return
         else:
-            self._add(spec.id, self.dice.number(source, "level", spec.name, spec.id))
+            level = self.dice.number(source, "level", spec.name, spec.id)
+        least, most = spec.roll_limits
+        if self._add(spec.id, int(min(max(level, least), most))).level != level:
+            self.dice.means(f"held to the limit of {self.held[spec.id].level}")
 
     def _level(self, id: str) -> int:
         return self.given[id] if id in self.given else self.held[id].level
@@ -142,7 +141,8 @@ def limit_violations(spec: TraitSpec, level: int) -> Iterator[Violation]:
 def _roll_violations(spec: TraitSpec, level: int, source: Dice | Table) -> Iterator[Violation]:
     if isinstance(source, Table) and source.gives_words:
         raise InvalidError(f"{spec.name} takes a word, not the number {level}.")
-    low, high = source.bounds
+    (lowest, highest), (least, most) = source.bounds, spec.roll_limits
+    low, high = max(lowest, least), min(highest, most)
     if not low <= level <= high:
         yield Violation(
             f"{spec.name} is rolled, and gives {span(low, high)}, not {level}.", spec.id

@@ -55,6 +55,9 @@ class Ranges(Generic[T]):
             if found := _RANGE.fullmatch(hyphens(key).strip()):
                 low = int(found[1]) or zero
                 high = inf if found[3] else int(found[2] or found[1]) or zero
+                if not int(found[1]) and 0 < high < low:  # 00-49 starts with the die's last face
+                    self.rows.append(Row(low, low, key, result))
+                    low = 1
                 if low <= high:
                     self.rows.append(Row(low, high, key, result))
                     continue

@@ -13,7 +13,7 @@ from rollwright.character import RulesFile, RulesInForce
 from rollwright.creation.game import Game
 from rollwright.creation.steps import Steps
 from rollwright.errors import InvalidError
-from rollwright.games.registry import find_package
+from rollwright.games.registry import find_package, installed_ids
 from rollwright.rules.files import read_rules
 from rollwright.rules.layers import Layers
 from rollwright.rules.schema import Rules
@@ -27,12 +27,14 @@ def load(
     """A game by its id or the path of its file, under house rules (later ones win) and rulings."""
     house = [read_rules(Path(path)) for path in rules]
     if isinstance(game, str) and not is_path(game):
+        if Path(f"{game}.toml").is_file() and game not in installed_ids():
+            raise InvalidError(f"There is no installed game '{game}'. Did you mean {game}.toml?")
         return assemble(game, house, rulings or {})
     return assemble(read_rules(Path(game)), house, rulings or {})
 
 
 def is_path(word: str) -> bool:
-    return word.lower().endswith(".toml") or os.sep in word or "/" in word
+    return ".toml" in word.lower() or os.sep in word or "/" in word
 
 
 def assemble(game: str | RulesFile, house: Sequence[RulesFile], rulings: Mapping[str, str]) -> Game:
@@ -108,7 +110,12 @@ def _layers(
             and "id" in each.rules
             and each.rules["id"] == file.rules.get("id")
         ):
-            file, custom, layered = each, True, []
+            if layered or custom:
+                raise InvalidError(
+                    f"{each.file} is a whole game, and would wipe out the files before it. "
+                    "Give it first."
+                )
+            file, custom = each, True
         else:
             layered.append(each)
     steps = _steps(file)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rollwright.character import Character
 from rollwright.creation.conditions import Condition, quantity
 from rollwright.creation.game import Game
-from rollwright.creation.given import find_option
 from rollwright.odds.distribution import NO, YES, Outcome
 from rollwright.words import slug
 
@@ -22,8 +21,9 @@ class Measure(NamedTuple):
 
 def measure(game: Game, text: str) -> Measure:
     """A level, a count or an option; or, for a kind of trait, how often each one is held."""
-    if slug(text) in game.traits.kinds and not find_option(game.options, text):
-        return held(game, slug(text))
+    kind = slug(text)
+    if kind in game.traits.kinds and kind not in (*game.options, *game.rules.other_kinds):
+        return held(game, kind)
     subject = quantity(game, text)
     return Measure(subject.name, lambda character: (subject.of(character),))
 

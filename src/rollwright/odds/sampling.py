@@ -10,8 +10,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from rollwright import limits
-from rollwright.character import RulesInForce
-from rollwright.creation.conditions import Condition, condition
+from rollwright.character import Character, RulesInForce
+from rollwright.creation.conditions import Condition, affordable, batch, condition
 from rollwright.creation.create import Recipe, recipe, seeds
 from rollwright.creation.game import Game
 from rollwright.creation.given import Pairs
@@ -75,7 +75,7 @@ def sample(
     question = _Question(game.id, sides, method, tuple(given), of, tuple(where), seed)
     recipes, asked, held_to = _prepare(question)
     for each in recipes:
-        each.make(seed)  # impossible pins are refused before any worker starts
+        next(batch(each, seed, 1))  # impossible pins are refused before any worker starts
     totals = [Tally() for _ in asked]
     chunks = [range(start, min(start + _CHUNK, samples)) for start in range(0, samples, _CHUNK)]
     for chunk, tallies in zip(chunks, _run(question, chunks, workers), strict=True):
@@ -83,10 +83,13 @@ def sample(
             total.merge(tally)
         progress(len(chunk))
     if 0 in totals[0].sizes[: len(sides)]:
-        raise IllegalError(f"None of {samples:,} characters fits {listed(where)}. Try a larger -n.")
+        wanted = listed(where or ["what was given"])
+        raise IllegalError(f"None of {samples:,} characters fits {wanted}. Try a larger -n.")
     means = sum(isinstance(next(iter(total.counts[0]), ""), int) for total in totals)
     findings = [
-        total.finding(each, versus=bool(versus), paired=not held_to, means=means)
+        total.finding(
+            each, versus=bool(versus), paired=total.sizes == [samples, samples], means=means
+        )
         for total, each in zip(totals, asked, strict=True)
     ]
     return Report(
@@ -143,9 +146,12 @@ def _asked(question: _Question, recipe: Recipe) -> tuple[list[Measure], list[Con
 def _tally(question: _Question, chunk: range) -> list[Tally]:
     recipes, asked, held_to = _prepare(question)
     tallies = [Tally() for _ in asked]
-    for seed in islice(seeds(question.seed, chunk.start), len(chunk)):
-        made = (each.make(seed) for each in recipes)
-        fitting = [c if all(each.holds(c) for each in held_to) else None for c in made]
+    sides = (affordable(r, islice(seeds(question.seed, chunk.start), len(chunk))) for r in recipes)
+    for made in zip(*sides, strict=True):
+        fitting = [
+            c if isinstance(c, Character) and all(each.holds(c) for each in held_to) else None
+            for c in made
+        ]
         for tally, measure in zip(tallies, asked, strict=True):
             tally.add(*(measure.outcomes(each) if each else None for each in fitting))
     return tallies

@@ -1,13 +1,14 @@
 """A game's traits with their limits worked out, and the way from a user's word to one."""
 
 import re
+from math import inf
 
 from msgspec import Struct, structs
 
 from rollwright import limits
 from rollwright.errors import InvalidError
 from rollwright.rules.schema import Class, Curve, Rules, TraitRule
-from rollwright.words import checked_text, slug, title, unknown
+from rollwright.words import checked_text, nearest, slug, title, unknown
 
 _NO_CAPS = Class()
 # `drive:bike`, or its name, "Drive (Bike)".
@@ -32,6 +33,11 @@ class TraitSpec(Struct, frozen=True):
     def is_open(self) -> bool:
         """Whether this is a family, such as Drive, that is held only as specialities."""
         return self.rule.specialities is not None and self.id == self.family
+
+    @property
+    def roll_limits(self) -> tuple[float, float]:
+        """What a roll is held to. Dice may give less than 0, unless the rules set a minimum."""
+        return self.lowest if self.curve or self.rule.min is not None else -inf, self.highest
 
     def answers_to(self, id: str) -> bool:
         return id in (self.id, self.family)
@@ -91,8 +97,18 @@ class Catalog:
         word = slug(typed)
         if not word:
             raise InvalidError(f"{family.name} needs a speciality, as in {self.example(family)}.")
-        word = slug((family.rule.aliases or {}).get(word, word))
+        word = self.aliases(family.id).get(word, word)
         return self.listed.get(f"{family.id}:{word}") or self._speciality(family, word, typed)
+
+    def aliases(self, family: str) -> dict[str, str]:
+        return {slug(a): slug(b) for a, b in (self.families[family].rule.aliases or {}).items()}
+
+    def lookalike(self, spec: TraitSpec) -> str | None:
+        """The listed speciality that an unlisted one is probably a slip for."""
+        if spec.id in self.listed or spec.id == spec.family:
+            return None
+        word = nearest(spec.id.partition(":")[2], self.speciality_words(spec.family), 0.75)
+        return word and f"{spec.family}:{word}"
 
     def example(self, family: TraitSpec) -> str:
         return next((s.id for s in self.specialities(family.id)), f"{family.id}:NAME")

@@ -6,7 +6,7 @@ from typing import Any
 
 from rollwright.character import Document
 from rollwright.rules.schema import Path, Problem, Reference, Rules
-from rollwright.words import suggestion
+from rollwright.words import slug, suggestion
 
 
 def dotted(path: Path) -> str:
@@ -67,6 +67,20 @@ def remove(document: Document, path: Path) -> str | None:
             return None
         place = place[key]
     return "Name a key, such as traits.gunner."
+
+
+def speciality_removed(document: Document, path: Path) -> str | None:
+    """Deletes a speciality, named as `traits.drive:bike` or in its list, and returns its id."""
+    if len(path) == 4 and (path[0], path[2]) == ("traits", "specialities"):
+        path = ("traits", f"{path[1]}:{slug(path[3])}")
+    if len(path) != 2 or path[0] != "traits" or ":" not in path[1]:
+        return None
+    family, _, word = path[1].partition(":")
+    found = remove(document, path) is None
+    for _, words in matches(document, ("traits", family, "specialities")):
+        for listed in [each for each in names_in(words) if slug(each) == word]:
+            found = remove(document, ("traits", family, "specialities", listed)) is None
+    return path[1] if found else None
 
 
 def extend(base: Any, additions: Any, path: Path = ("add",)) -> Iterator[Problem]:

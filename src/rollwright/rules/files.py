@@ -1,11 +1,16 @@
 """Reads a rules file from disk."""
 
+import re
 import tomllib
 from pathlib import Path
 
 from rollwright import limits
 from rollwright.character import RulesFile
 from rollwright.errors import InvalidError
+from rollwright.words import hyphens
+
+# TOML allows the key `1-3` without quotes, but not `1–3`, which a word processor makes of it.
+_DASHED_ROW = re.compile(r"(?<![^\s{,])\d{1,15}[‐‑‒–—−]\d{1,15}(?= *=)")
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -31,7 +36,7 @@ def decode_text(data: bytes, file: str, advice: str = "Save it again as UTF-8.")
 def read_rules(path: Path) -> RulesFile:
     text = decode_text(read_bytes(path, limits.RULES_BYTES), str(path))
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(_DASHED_ROW.sub(lambda key: hyphens(key[0]), text))
     except RecursionError:
         raise InvalidError(f"{path} nests deeper than the limit of {limits.RULES_DEPTH}.") from None
     except ValueError as error:

@@ -10,7 +10,7 @@ from rollwright.character import Document, RulesFile
 from rollwright.errors import InvalidError
 from rollwright.rules import documents
 from rollwright.rules.lookalikes import lookalikes
-from rollwright.rules.schema import Choice, Path, Problem, Rules, Ruling
+from rollwright.rules.schema import MISPLACED, Choice, Path, Problem, Rules, Ruling
 from rollwright.words import look_up, plural
 
 T = TypeVar("T")
@@ -122,6 +122,8 @@ class Layers:
             rulings = self.convert(
                 file.rules.get("rulings", {}), dict[str, Any], ("rulings",), file
             )
+            for key in rulings.keys() & {"remove", "add"}:
+                self._raise([Problem(("rulings", key), MISPLACED)], file)
             documents.merge(
                 definitions, {k: v for k, v in rulings.items() if not isinstance(v, str)}
             )
@@ -140,15 +142,15 @@ class Layers:
     def _apply(
         self, document: Document, patch: Choice, path: Path, file: RulesFile | None = None
     ) -> None:
-        removed = [documents.undotted(text) for text in patch.remove]
-        self.refuse(
-            [
-                Problem((*path, "remove"), f"there is no '{text}' to remove. {instead}")
-                for text, target in zip(patch.remove, removed, strict=True)
-                if (instead := documents.remove(document, target))
-            ],
-            file,
-        )
+        removed, problems = [], []
+        for text in patch.remove:
+            target = documents.undotted(text)
+            if speciality := documents.speciality_removed(document, target):
+                target = ("traits", speciality)
+            elif instead := documents.remove(document, target):
+                problems.append(Problem((*path, "remove"), f"there is no '{text}'. {instead}"))
+            removed.append(target)
+        self.refuse(problems, file)
         documents.merge(document, patch.set)
         for target in removed:
             if len(target) == 2 and not any(documents.matches(document, target)):

@@ -9,23 +9,26 @@ from rollwright.rules.patterns import list_ids
 from rollwright.rules.schema import Problem
 from rollwright.words import nearest
 
+# Entries of these do nothing until some other key names them.
+_ONLY_WHEN_NAMED = ("tables", "curves", "classes", "guides", "lists", "conversions")
+
 
 def lookalikes(game: Document, house: Document) -> Iterator[Problem]:
-    """New entries that nothing names or describes, and that are spelt like an existing one."""
+    """New entries that nothing names, and that are spelt like an existing one."""
     named = {*_texts(game), *_texts(house)}
     offered = [section for _, section in matches(game, ("options", "*", "choices_from"))]
     for (section, id), entry in matches(house, ("*", "*")):
         existing = game.get(section)
         if not isinstance(existing, dict) or not isinstance(entry, dict | list):
             continue
+        useless = section in _ONLY_WHEN_NAMED and section not in offered
         described = isinstance(entry, dict) and entry.keys() & {"name", "about"}
-        if id in existing or id in named or section in offered or described or ":" in id:
+        if id in existing or id in named or ":" in id or (described and not useless):
             continue
-        if meant := nearest(id, existing, 0.8):
-            yield Problem(
-                (section, id),
-                f"the game has no such entry, and nothing uses it. Did you mean '{meant}'?",
-            )
+        if meant := nearest(id, existing, 0.9 if section in offered else 0.8):
+            new = "Nothing uses it." if useless else "If it is new, give it a name or an about."
+            text = f"the game has no such entry. Did you mean '{meant}'? {new}"
+            yield Problem((section, id), text)
 
 
 def _texts(value: Any) -> Iterator[str]:

@@ -40,9 +40,11 @@ class Rulebook:
             self.check()
 
     def check(self) -> None:
-        # Each stage takes for granted what the one before it checked.
-        self.layers.refuse(checks.name_problems(self))
-        self.layers.refuse(checks.value_problems(self))
+        from rollwright.rules.value_checks import table_problems, value_problems
+
+        # Each stage takes for granted what the ones before it checked.
+        for stage in (checks.name_problems, table_problems, value_problems):
+            self.layers.refuse(stage(self))
 
     def dice(self, text: str) -> Dice:
         """Dice, read as this game reads them."""

@@ -21,6 +21,8 @@ Words = Annotated[list[str], Meta(min_length=1)]
 
 Path = tuple[str, ...]
 
+MISPLACED = "This key belongs at the top of a house-rules file, above the first [section]."
+
 
 class Problem(NamedTuple):
     """Something wrong in the rules, and the key where it is."""
@@ -100,7 +102,7 @@ class Curve(Section, frozen=True):
 
     per_level: Annotated[tuple[Price, ...], Meta(min_length=1, max_length=limits.LEVELS)]
     refunds: Prices | Literal["same"] = ()
-    top_tier: Price = 0
+    top_surcharge: Price = 0
     class_: str | None = field(default=None, name="class")
 
     @property

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from rollwright.rules.schema import Path, Problem
+from rollwright.rules.schema import MISPLACED, Path, Problem
 from rollwright.words import listed, suggestion
 
 _WANTED: dict[type[inspect.Type], tuple[type, str]] = {
@@ -82,7 +82,7 @@ def _fields(value: dict[str, Any], wanted: inspect.StructType, path: Path) -> It
 
 def _way_out(key: str, known: list[str]) -> str:
     if key in ("remove", "add", "game") and key not in known:
-        return "It belongs at the top of a house-rules file, above the first [section]."
+        return MISPLACED
     return suggestion(key, known)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rollwright.odds.distribution import YES, Difference, Distribution, Finding, Outcome, Report
 from rollwright.odds.intervals import Interval, wilson
+from rollwright.words import listed, plural
 
 _MOST_ROWS = 60
 _EXTREMES = 8  # of a long list in an overview: the most common, and the least
@@ -29,12 +30,12 @@ class Chart(NamedTuple):
 def caption(report: Report) -> list[str]:
     lines = ["Exact."]
     if report.samples is not None:
-        lines = [
-            f"Sampled: {report.samples:,} characters from seed {report.seed}. Intervals are 95%."
-        ]
-    if report.where:
-        fitting = report.findings[0].base.samples
-        lines.append(f"Among the {fitting:,} that fit {' and '.join(report.where)}.")
+        rolled = plural(report.samples, "character")
+        lines = [f"Sampled: {rolled} from seed {report.seed}. Intervals are 95%."]
+    if (fitting := report.findings[0].base.samples) != report.samples:
+        lines.append(
+            f"Among the {fitting:,} that fit {listed(report.where or ['what was given'])}."
+        )
     if report.versus:
         lines.append(f"A is the rules in force. B is with {report.versus}. * is more than noise.")
     return lines + [tail for each in report.findings if (tail := each.base.tail)]

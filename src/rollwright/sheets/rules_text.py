@@ -116,7 +116,7 @@ def _curve(curve: Curve) -> str:
         curve.refund_prices
         and f"Each level down gives back {' '.join(map(str, curve.refund_prices))}"
     )
-    top = curve.top_tier and f"The top tier above the soft cap is {curve.top_tier}"
+    top = curve.top_surcharge and f"Above the soft cap, the dearest cost {curve.top_surcharge} more"
     return _lines(f"Each level up costs {' '.join(map(str, curve.per_level))}", refunds, top)
 
 

@@ -25,14 +25,14 @@ def csv_text(characters: Iterable[Character]) -> str:
     writer.writerow(map(_cell, places))
     for row in rows:
         cells = {heading: value for (_, _, heading), value in row.items()}
-        writer.writerow(_cell(cells.get(heading, "")) for heading in places)
+        writer.writerow(_cell(cells.get(heading, ""), heading == "notes") for heading in places)
     return text.getvalue()
 
 
-def _cell(value: int | str) -> int | str:
+def _cell(value: int | str, lines: bool = False) -> int | str:
     if isinstance(value, int):
         return value
-    return guarded("\n".join(map(inert, value.replace("\r\n", "\n").split("\n"))))
+    return guarded("\n".join(map(inert, re.split("\r?\n", value))) if lines else inert(value))
 
 
 def _row(character: Character) -> dict[_Column, int | str]:

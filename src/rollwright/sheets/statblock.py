@@ -70,5 +70,7 @@ def _hero_lines(hero: Character, rules: HeroRules) -> Iterator[str]:
 
 
 def _house_rules(character: Character) -> Iterator[str]:
+    if character.rules.custom:
+        yield f"Rules: {character.rules.custom.file}"
     if character.rules.house:
         yield f"House rules: {', '.join(file.name for file in character.rules.house)}"

@@ -9,6 +9,7 @@ from rollwright.rules.checks import missing, pattern_problems, refusal
 from rollwright.rules.documents import matches, undotted
 from rollwright.rules.rulebook import Rulebook
 from rollwright.rules.schema import FromTable, Path, Problem
+from rollwright.words import suggestion
 
 SPECIALS = ("plus-one", "distribute", "gamble")
 
@@ -22,11 +23,20 @@ _DICE = (
     "hero_points.roll",
 )
 _PATTERNS = ("molds.*.gadget.name", "powers.*.blank", "advantages.*.blank", "drawbacks.*.blank")
+_UNUSED = (
+    "requirements",
+    "refund_caps",
+    "archetypes",
+    "conversions",
+    *(f"methods.*.{key}" for key in ("budget", "levels", "rolls", "conversion", "overrides")),
+    *(f"traits.*.{key}" for key in ("min", "max", "start", "curve", "class", "specialities")),
+)
 _LINKS = ("powers.*.link", "skills.*.link", "power_rolls.mystic_links.*")
 
 
 def hero_problems(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
     spelling = [*_spelling(rules, book), *_traits(rules, book), *_tables(rules, book)]
+    spelling += _unused(rules, book)
     # The lists can only be worked out once everything that they name exists.
     yield from spelling or _lists(rules, book)
 
@@ -65,6 +75,20 @@ def _traits(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
             yield Problem(("traits", id), f"this needs a roll or a table. {advice}")
         elif rule.table:
             yield from _numbers(("traits", id, "table"), rule.table, book)
+
+
+def _unused(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
+    """Keys that other games have, and that would do nothing here."""
+    for pattern in _UNUSED:
+        for path, _ in matches(book.document, undotted(pattern)):
+            yield Problem(path, "the steps of this game do not use this key.")
+    known = book.layers.game.rules.get("powers", {})
+    for id, power in rules.powers.items():
+        if id not in known and not power.name and not power.link:
+            text = f"the game has no such power. {suggestion(id, known)} A new one needs a link."
+            yield Problem(("powers", id), text)
+    if "special" in book.options and not book.options["special"].choices:
+        yield Problem(("options", "special"), "this needs choices. Remove it to skip step 2.")
 
 
 def _numbers(path: Path, table: str, book: Rulebook) -> Iterator[Problem]:

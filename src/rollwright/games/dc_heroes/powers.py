@@ -23,7 +23,8 @@ class Owner(NamedTuple):
 
 
 def roll_molds(hero: Hero, choices: Choices) -> None:
-    if mold := choices.given.get("mold"):
+    option = hero.book.options.get("mold")
+    if mold := choices.given.get("mold", option and option.default):
         hero.molds = [str(mold)]
         hero.dice.note("Mold", f"{hero.name(str(mold))}, as given", str(mold))
     else:

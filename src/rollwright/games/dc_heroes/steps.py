@@ -87,6 +87,9 @@ class HeroSteps(Steps[HeroRules]):
         aps = [trait.level for trait in traits if trait.mystic_link]
         return dict.fromkeys(self.lists.mystic_links, max(aps)) if aps else {}
 
+    def allows(self, id: str) -> bool:
+        return super().allows(id) and not (id in self.rules.powers and self.rules.powers[id].banned)
+
     def menus(self, character: Character) -> list[Menu]:
         return [
             *menus.boosts(self.rules, character),
