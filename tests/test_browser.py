@@ -141,13 +141,50 @@ def test_quick_presses_all_count_and_the_keyboard_keeps_its_place(page):
     expect(page.get_by_role("button", name="Raise Appearance")).to_be_focused()
 
 
+def test_typing_outlives_other_buttons_and_a_double_click_saves_once(page, app):
+    page.goto("/build/drones")
+    press(page, "Raise Luck")
+    page.get_by_label("Name").fill("Bingo")
+    page.get_by_label("Add Sportsman").fill("Cric")
+    press(page, "Raise Appearance")
+    press(page, "Undo")
+    expect(page.locator(".budget")).to_contain_text("1 of 8")
+    expect(page.get_by_label("Add Sportsman")).to_have_value("Cric")
+    page.get_by_label("Add Sportsman").fill("Cricket")
+    page.keyboard.press("Enter")
+    expect(page.locator(".ledger")).to_contain_text("Sportsman (Cricket) 1")
+    expect(page.get_by_label("Add Sportsman")).to_have_value("")
+    page.get_by_role("button", name="Save").dblclick()
+    expect(page.get_by_text("Saved as bingo.json")).to_be_visible()
+    assert [path.name for path in app.folder.iterdir()] == ["bingo.json"]
+
+
+def test_two_tabs_lose_nothing_and_a_menu_keeps_its_choice(page, app):
+    rollwright.save(
+        hero := rollwright.roll("dc-heroes", seed="tabs"), file := app.folder / "h.json"
+    )
+    page.goto("/character/h.json")
+    rollwright.save(rollwright.edit(hero, {"notes": "The GM's\nnotes"}), file, force=True)
+    page.get_by_text("Edit name and notes").click()
+    page.get_by_role("textbox", name="Name").fill("Mine")
+    press(page, "Save changes")
+    expect(page.get_by_role("alert")).to_contain_text("changed meanwhile")
+    press(page, "Save changes")
+    assert (rollwright.read(file).name, rollwright.read(file).notes) == ("Mine", "The GM's\nnotes")
+
+    page.get_by_text("Reroll a part").click()
+    choose(page, "Part", "wealth")
+    press(page, "Reroll", 2)
+    assert rollwright.read(file).creation.rerolls == {"wealth": 2}
+
+
 def test_spending_the_rest_and_converting(page):
     page.goto("/build/dark-future?o.experience=5&t.handgunner=1")
     choose(page, "Archetype", "biker")
     press(page, "Spend the rest for me")
     expect(page.locator(".ledger")).to_contain_text("Drive (Bike)")
     expect(page.locator(".ledger")).to_contain_text("Handgunner 1")
-    choose(page, "Method", "convert")
+    press(page, "Convert")
     press(page, "Raise Drive (Bike)", 3)
     assert section(page, "The sheet").split() == ["CON", "3"]
     expect(page.locator(".side li", has_text="Gunner")).to_contain_text("1")
@@ -167,7 +204,7 @@ def test_rolling_locking_and_rerolling_a_hero(page, app):
     press(page, "Reroll skills")
     assert (page.locator("h1").inner_text(), section(page, "Skills") != skills) == (name, True)
     page.get_by_label("Lock powers").check()
-    settle(page)
+    expect(page.get_by_role("button", name="Reroll mold")).to_be_disabled()
     press(page, "Reroll the unlocked")
     assert page.locator("h1").inner_text() != name
     assert [w for w in section(page, "Powers").splitlines() if "Linked" not in w] == [
@@ -245,7 +282,7 @@ PAGES += [
     "/character/d.json",
     "/gang/drones",
     "/rules/dark-future",
-    "/odds/lantern.toml",
+    "/odds/drones?vs=negative-attributes=forbidden",
 ]
 
 

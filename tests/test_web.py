@@ -1,10 +1,13 @@
 """The web app's guards and its handling of bad input, without a browser."""
 
 import html
+import io
 import re
 import shutil
 import socket
 from pathlib import Path
+from urllib.parse import quote
+from zipfile import ZipFile
 
 import pytest
 from conftest import EXAMPLES
@@ -178,6 +181,9 @@ VALUES = [
 ]
 VALUES += [
     "up:gunner",
+    "enter",
+    "method:convert",
+    "method:random",
     "down:luck",
     "up:drive",
     "up:other-a",
@@ -247,6 +253,32 @@ def test_a_switch_is_saved_as_house_rules_that_the_command_line_reads(web, folde
     assert "32 of 60" in web.get("/build/dark-future?o.experience=8&t.drive=8").text
     web.post("/rules/dark-future", data={"switch": "a-costs=per-level"})
     assert not file.exists()
+
+
+def test_a_save_is_refused_if_the_rules_changed_under_the_page(web, folder):
+    drawn = re.search(r'name="rules" value="(\w+)"', web.get("/roll/dc-heroes?seed=a").text)[1]
+    web.post("/rules/dc-heroes", data={"switch": "rounding=up"})
+    page = web.post("/roll/dc-heroes", data={"seed": "a", "rules": drawn, "do": "save"})
+    assert "rules have changed" in page.text
+    assert [path.name for path in folder.glob("*.json")] == ["pinky.json"]
+
+
+def test_a_new_mold_drops_the_dice_typed_for_the_old_ones_powers(web):
+    state = "seed=a&o.mold=metahuman-medium&d.powers=5+4&d.wealth=1+1"
+    changed = state.replace("metahuman-medium", "no-powers")
+    page = web.get(f"/roll/dc-heroes?{changed}&was={quote('/?' + state)}")
+    assert (page.status_code, "d.powers" in str(page.url), "d.wealth" in str(page.url)) == (
+        200,
+        False,
+        True,
+    )
+
+
+def test_several_heroes_download_for_foundry_as_an_archive(web, folder):
+    web.post("/gang/dc-heroes", data={"count": "2"})
+    files = [path.name for path in folder.iterdir() if path.name != "pinky.json"]
+    archive = web.post("/campaign", data={"do": "download", "format": "foundry", "file": files})
+    assert len(ZipFile(io.BytesIO(archive.content)).namelist()) == 2
 
 
 def test_uploads(web, folder):

@@ -48,7 +48,7 @@ def headline(change: Change) -> str:
         "adjust": "Adjusted by the GM",
         "edit": "Edited",
         "reroll": f"Rerolled {listed(change.parts)}",
-        "update-rules": "Moved to other rules",
+        "update-rules": "Recomputed",
     }[change.kind]
     return f"{text}: {change.why}" if change.why else text
 

@@ -98,6 +98,8 @@ def _move(game: Game, character: Character, key: str, value: int | str, options:
 
 def find_trait(game: Game, character: Character, word: str) -> tuple[str, str]:
     """The id and name of the trait that a word means for this character."""
+    if not word.strip():
+        raise InvalidError("Name a trait.")
     if held := character.trait(word.lower()):
         return held.id, held.name
     if game.steps and not game.traits.find(word) and (found := _PATH.fullmatch(word)):

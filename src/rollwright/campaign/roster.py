@@ -2,6 +2,7 @@
 
 import re
 from itertools import chain, islice
+from unicodedata import normalize
 
 from msgspec import structs
 
@@ -116,7 +117,7 @@ class _Roster:
                 if id.startswith(_OWN):
                     own[id[1:]] = self._own_cell(id[1:], cell)
                 elif id:
-                    whole = _WHOLE.fullmatch(hyphens(cell))
+                    whole = _WHOLE.fullmatch(hyphens(normalize("NFKC", cell)))
                     pair = (self._header[index], whole[1] if whole else cell)
                     read_given(self.game, self.method, [pair], Creation())
                     pairs.append(pair)

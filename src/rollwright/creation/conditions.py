@@ -94,8 +94,10 @@ def condition(game: Game, text: str) -> Condition:
     return Condition(text, lambda character: compare(subject.of(character), number) != negated)
 
 
-def most_tries(count: int) -> int:
-    return max(limits.TRIES, limits.TRIES_PER_MATCH * count)
+def most_tries(game: Game, count: int) -> int:
+    """About ten seconds' worth. It is a count and not a clock, so that a seed repeats a search."""
+    on_sale = sum(spec.curve is not None for spec in game.traits.listed.values())
+    return max(limits.TRIES // (1 + on_sale // 50) ** 2, limits.TRIES_PER_MATCH * count)
 
 
 def batch(
@@ -108,7 +110,7 @@ def batch(
     """The first characters of a seed's sequence that fit. TooRareError follows if too few do."""
     if not 1 <= count <= limits.COUNT:
         raise InvalidError(f"A count is from 1 to {limits.COUNT:,}, not {count:,}.")
-    return _search(recipe, seed, count, where, tries or most_tries(count))
+    return _search(recipe, seed, count, where, tries or most_tries(recipe.game, count))
 
 
 def affordable(recipe: Recipe, each_seed: Iterable[str]) -> Iterator[Character | IllegalError]:

@@ -25,7 +25,9 @@ def split_pair(text: str) -> tuple[str, str]:
         return found[1], found[2]
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
-        raise InvalidError(f"'{text}' should be KEY=VALUE, such as {key.strip() or 'gunner'}=3.")
+        key, _, level = text.strip().rpartition(" ")
+        example = f"{key}={level}" if key and level.isdecimal() else "gunner=3"
+        raise InvalidError(f"'{text}' should be KEY=VALUE, such as {example}.")
     return key.strip(), value
 
 

@@ -26,6 +26,13 @@ def held_with(game: Game, parts: Iterable[str]) -> set[str]:
     return {each for part in parts for each in (part, *depends_on.get(part, ()))}
 
 
+def later_parts(game: Game, part: str) -> list[str]:
+    """The later parts that ask for other dice when this one changes."""
+    parts = game.steps.parts if game.steps else ()
+    later = parts[parts.index(part) + 1 :] if part in parts else ()
+    return [each for each in later if part in held_with(game, [each])]
+
+
 def forgetting(
     game: Game, creation: Creation, parts: list[str], seed: str | None = None
 ) -> Creation:

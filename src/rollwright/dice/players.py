@@ -67,8 +67,11 @@ class DiceByPart:
         return None
 
     def finish(self) -> None:
-        for dice in self._parts.values():
-            dice.finish()
+        for part, dice in self._parts.items():
+            try:
+                dice.finish()
+            except InvalidError as error:
+                raise InvalidError(f"The real dice for {part} do not fit. {error}") from None
 
 
 class Unanswered(Exception):

@@ -47,6 +47,14 @@ class Address:
         """The address of the page that a form was sent from."""
         return cls.read(Fields(parse_qsl(visit["was"].partition("?")[2]))) if visit["was"] else None
 
+    def with_method(self, game: Game, method: str) -> "Address":
+        """A fresh start with another method, keeping the options that it also has."""
+        if game.method_id(method) == game.method_id(self.method):
+            return self
+        kept = game.options_of(game.method_id(method))
+        options = {id: value for id, value in self.options.items() if id in kept}
+        return Address(self.seed, method, self.name, options=options)
+
     def query(self) -> list[tuple[str, str]]:
         pairs = [("seed", self.seed), ("method", self.method), ("name", self.name)]
         for prefix, group in _GROUPS.items():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from rollwright.campaign.events import level_now
-from rollwright.character import UNNAMED, Character, Creation
+from rollwright.character import UNNAMED, Character
 from rollwright.creation.create import refuse
 from rollwright.creation.game import Game
 from rollwright.creation.pricing import PriceList
@@ -41,7 +41,7 @@ def page(visit: Visit) -> Response:
         character, violations = _draft(game, address)
         if visit.posted and visit["do"] == "save":
             refuse(character.name, violations)
-            return redirect("character", *visit.folder.add([character]), query=[("done", "saved")])
+            return visit.save(character)
     except RollwrightError as error:
         last_good = before or Address(address.seed, address.method)
         return _show(visit, last_good, Address.read(visit.fields), *_draft(game, last_good), error)
@@ -67,46 +67,25 @@ def _draft(game: Game, address: Address) -> tuple[Character, tuple[Violation, ..
 
 def _after(game: Game, before: Address, address: Address, visit: Visit) -> Address:
     """The address once a form's changes, and its button, have had their effect."""
-    if game.method_id(address.method) != game.method_id(before.method):
-        kept = game.options_of(game.method_id(address.method))
-        options = {id: value for id, value in address.options.items() if id in kept}
-        return Address(address.seed, address.method, address.name, options=options)
-    old, new = (
-        option_specialities(game, _draft(game, each)[0].options) for each in (before, address)
-    )
-    if old != new:
-        moved = following(
-            Creation(
-                levels={k: int(v) for k, v in address.levels.items() if v.lstrip("-").isdecimal()}
-            ),
-            old,
-            new,
-        )
-        address.levels = {key: str(level) for key, level in moved.levels.items()}
     verb, _, target = visit["do"].partition(":")
+    if verb == "method":
+        return address.with_method(game, target)
+    old, new = (_draft(game, each)[0] for each in (before, address))
+    own_before, own_now = (option_specialities(game, each.options) for each in (old, new))
+    if own_before != own_now:
+        moved = following(new.creation, own_before, own_now)
+        address.levels = {_key(game, address, id): str(level) for id, level in moved.levels.items()}
     if verb == "fill":
         return _spend_the_rest(game, address, visit[ARCHETYPE])
     if verb in ("up", "down"):
         _step(game, address, game.traits[target], 1 if verb == "up" else -1)
-    for name, typed in visit.fields.multi_items():
-        family = game.traits.families.get(name.removeprefix("add."))
-        if (
-            name.startswith("add.")
-            and family
-            and (typed.strip() or visit["do"] == f"add:{family.id}")
-        ):
+    for id, family in game.traits.families.items():
+        typed = visit[f"add.{id}"]
+        if family.is_open and ((verb, target) == ("add", id) or (verb == "enter" and typed)):
             spec = game.traits.speciality(family, typed)
-            if _key(game, address, spec.id) in address.levels and int(
-                address.levels[_key(game, address, spec.id)]
-            ):
+            if new.creation.levels.get(spec.id):
                 raise InvalidError(f"{spec.name} is on the list already.")
-            _step(
-                game,
-                address,
-                spec,
-                1 if spec.highest > spec.start else -1,
-                f"{family.id}:{typed.strip()}",
-            )
+            _step(game, address, spec, 1 if spec.highest > spec.start else -1, f"{id}:{typed}")
     return address
 
 
@@ -122,7 +101,7 @@ def _step(game: Game, address: Address, spec: TraitSpec, by: int, typed: str = "
         key = typed or key
     level = level_now(game, character, spec.id) + by
     address.levels[key] = str(level)
-    if character.points and level == spec.start and spec.id == spec.family:
+    if character.points and level == spec.start:
         del address.levels[key]
     elif not character.points and len(address.levels) > 1:
         # Back at the converted level, an override should follow the conversion again.
@@ -132,8 +111,10 @@ def _step(game: Game, address: Address, spec: TraitSpec, by: int, typed: str = "
 
 
 def _spend_the_rest(game: Game, address: Address, archetype: str) -> Address:
-    ledger = _draft(game, address)[0].ledger
-    pins = {_key(game, address, each.id): str(each.level) for each in ledger}
+    so_far = _draft(game, address)[0]
+    if so_far.points is None or so_far.points.left <= 0:
+        raise InvalidError("Nothing is left to spend.")
+    pins = {_key(game, address, each.id): str(each.level) for each in so_far.ledger}
     wanted = replace(
         address,
         levels=pins,

@@ -1,6 +1,7 @@
 """The campaign: the folder's characters, gangs to order, uploads and downloads."""
 
 import re
+from collections import Counter
 from pathlib import PurePosixPath
 
 from starlette.responses import Response
@@ -12,12 +13,13 @@ from rollwright.campaign.folders import CHARACTER_ENDINGS
 from rollwright.campaign.roster import read_roster
 from rollwright.campaign.writing import update
 from rollwright.character import Character
-from rollwright.creation.conditions import batch, condition
+from rollwright.creation.conditions import TooRareError, batch, condition
 from rollwright.creation.given import split_pairs
 from rollwright.dice.cups import new_seed
 from rollwright.errors import InvalidError, RollwrightError
 from rollwright.web.address import Address
-from rollwright.web.visit import Visit, download, redirect
+from rollwright.web.downloads import download, downloads_for
+from rollwright.web.visit import Visit, redirect
 
 
 def page(visit: Visit) -> Response:
@@ -28,13 +30,19 @@ def page(visit: Visit) -> Response:
         except RollwrightError as refusal:
             error = refusal
     every, words = visit.folder.listings(), visit["q"].casefold().split()
+    selected, names = set(visit.fields.getlist("file")), Counter(each.name for each in every)
     return visit.page(
         "campaign.html",
         error,
-        listings=[each for each in every if all(word in each.searched for word in words)],
+        # Those ticked stay, so that a party can be gathered over several searches.
+        listings=[e for e in every if e.file in selected or all(w in e.searched for w in words)],
+        namesakes={name for name, times in names.items() if times > 1},
+        downloads=downloads_for(*visit.shelf.stock().games.values()),
+        most=limits.UPLOAD_BYTES,
+        sent=visit.fields,
         total=len(every),
         q=visit["q"],
-        selected=set(visit.fields.getlist("file")),
+        selected=selected,
         deleted=visit.folder.deleted(),
         done=visit["done"],
     )
@@ -88,7 +96,8 @@ def _uploaded(visit: Visit) -> list[Character]:
 
 
 def gang(visit: Visit) -> Response:
-    game, form, error = visit.game, Address.read(visit.fields), None
+    game, form = visit.game, Address.read(visit.fields)
+    error: RollwrightError | None = None
     if visit.posted:
         try:
             count = visit.number("count", "How many")
@@ -102,6 +111,8 @@ def gang(visit: Visit) -> Response:
                 batch(form.recipe(game, rolled=True), form.seed or new_seed(), count, where)
             )
             return _added(visit.folder.add(members))
+        except TooRareError as refusal:
+            error = InvalidError(f"{refusal.summary} Nothing is saved.", refusal.details[:1])
         except RollwrightError as refusal:
             error = refusal
     return visit.page(

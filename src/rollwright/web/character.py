@@ -16,8 +16,9 @@ from rollwright.creation.given import split_pairs
 from rollwright.creation.parts import parts_of
 from rollwright.errors import InvalidError, RollwrightError
 from rollwright.sheets.sheet import game_if_any, sheet_of
+from rollwright.web.downloads import download, downloads_for
 from rollwright.web.folder import version
-from rollwright.web.visit import Visit, download, redirect
+from rollwright.web.visit import Fields, Visit, redirect
 from rollwright.web.why import reasons
 
 _REMEMBERED = 200
@@ -30,6 +31,11 @@ class _ChangedMeanwhileError(InvalidError):
 
 def page(visit: Visit) -> Response:
     file = visit.path["file"]
+    # A field that was not touched says nothing, so it cannot undo a change made meanwhile.
+    sent = visit.fields
+    visit.fields = Fields(
+        [(n, text) for n, text in sent.multi_items() if text != sent.get(f"stored.{n}")]
+    )
     try:
         if visit["do"] == "download":
             return download([visit.folder.read(file)], visit["format"])
@@ -69,7 +75,7 @@ def _change(visit: Visit) -> Callable[[Character], Character]:
         case "adjust":
             return lambda c: play.adjust(c, [(visit["trait"], visit["level"])], visit["adjust-why"])
         case "edit":
-            return lambda c: revising.edit(c, _edits(visit, c))
+            return lambda c: revising.edit(c, _edits(visit))
         case "reroll":
             return lambda c: revising.reroll(c, [visit["part"]])
         case "update-rules":
@@ -79,15 +85,13 @@ def _change(visit: Visit) -> Callable[[Character], Character]:
     raise InvalidError("The form does not say what to do.")
 
 
-def _edits(visit: Visit, character: Character) -> list[tuple[str, str]]:
-    notes = visit.fields.get("notes", character.notes).replace("\r\n", "\n")
-    blanks = [
-        (key, typed.strip())
-        for key, trait in blanks_in(character.traits)
-        if (typed := visit.fields.get(f"b.{key}")) is not None and typed.strip() != trait.detail
+def _edits(visit: Visit) -> list[tuple[str, str]]:
+    texts = [
+        (name.removeprefix("b."), text.replace("\r\n", "\n"))
+        for name, text in visit.fields.items()
+        if name in ("name", "notes") or name.startswith("b.")
     ]
-    name = visit.fields.get("name", character.name)
-    return [("name", name), ("notes", notes), *blanks, *split_pairs(visit["given"])]
+    return [*texts, *split_pairs(visit["given"])]
 
 
 def _keep_both(visit: Visit) -> str | None:
@@ -109,6 +113,7 @@ def _show(
     game, sheet = game_if_any(character), sheet_of(character, explained=True)
     verdict = check(character) if game else Verdict(["Its game cannot be loaded here."], [])
     sound = game if verdict.legal else None
+    blanks = list(blanks_in(character.traits))
     in_hand = character.points.in_hand if character.points else 0
     return visit.page(
         "character.html",
@@ -132,5 +137,8 @@ def _show(
         if game
         else [],
         parts=parts_of(game, character) if game else [],
-        blanks=list(blanks_in(character.traits)),
+        blanks=blanks,
+        stored={"name": character.name, "notes": character.notes}
+        | {f"b.{key}": t.detail for key, t in blanks},
+        downloads=downloads_for(game),
     )

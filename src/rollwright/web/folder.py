@@ -12,7 +12,7 @@ from rollwright.campaign.checking import check
 from rollwright.campaign.encoding import json_text, read_character
 from rollwright.campaign.folders import CHARACTER_ENDINGS, FreshNames, files_in
 from rollwright.campaign.writing import locked, write_folder
-from rollwright.character import Character
+from rollwright.character import Character, RulesInForce
 from rollwright.errors import InvalidError
 
 DELETED = ".deleted"
@@ -35,8 +35,8 @@ def stamp(path: Path) -> tuple[int, int, int]:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def version(character: Character) -> str:
-    return blake2b(msgspec.json.encode(character), digest_size=12).hexdigest()
+def version(value: Character | RulesInForce) -> str:
+    return blake2b(msgspec.json.encode(value), digest_size=12).hexdigest()
 
 
 class Folder:

@@ -9,12 +9,13 @@ from rollwright.creation.blanks import blanks_in
 from rollwright.creation.create import refuse
 from rollwright.creation.game import Game
 from rollwright.creation.names import NAME
-from rollwright.creation.parts import forgetting, held_with, parts_of
+from rollwright.creation.parts import forgetting, held_with, later_parts, parts_of
 from rollwright.dice.cups import new_seed
 from rollwright.errors import RollwrightError
 from rollwright.sheets.sheet import sheet_of
 from rollwright.web.address import Address
-from rollwright.web.visit import Visit, download, redirect, url
+from rollwright.web.downloads import download, downloads_for
+from rollwright.web.visit import Visit, redirect, url
 from rollwright.web.why import reasons
 
 
@@ -26,7 +27,7 @@ def page(visit: Visit) -> Response:
         address.seed = address.seed or new_seed()
         character = _rolled(game, address)
         if visit.posted and visit["do"] == "save":
-            return redirect("character", *visit.folder.add([character]), query=[("done", "saved")])
+            return visit.save(character)
         if visit["do"] == "download":
             return download([character], visit["format"])
     except RollwrightError as error:
@@ -49,13 +50,14 @@ def _rolled(game: Game, address: Address) -> Character:
 
 def _after(game: Game, before: Address, address: Address, action: str) -> Address:
     """The address once a form's changes, and its button, have had their effect."""
-    if game.method_id(address.method) != game.method_id(before.method):
-        return Address(address.seed, address.method, address.name)
+    verb, _, part = action.partition(":")
+    if verb == "method":
+        return address.with_method(game, part)
     for id in game.options:
         if game.steps and address.options.get(id) != before.options.get(id):
             stale = set(game.steps.forgets.get(id, ())) - {id}
             address.options = {key: v for key, v in address.options.items() if key not in stale}
-    verb, _, part = action.partition(":")
+            address.dice = _dice_without(game, address.dice, [id])
     if verb != "reroll":
         return address
     every = parts_of(game, _rolled(game, before))
@@ -72,10 +74,16 @@ def _after(game: Game, before: Address, address: Address, action: str) -> Addres
         name="" if NAME in parts else address.name,
         options={k: v for k, v in address.options.items() if k in creation.options or k in chosen},
         blanks={key: text for key, text in address.blanks.items() if key in creation.blanks},
-        dice={each: faces for each, faces in address.dice.items() if each not in parts},
+        dice=_dice_without(game, address.dice, parts),
         rerolls={each: str(times) for each, times in creation.rerolls.items()},
     )
     return replace(address, seed=new_seed(), rerolls={}) if parts == every else address
+
+
+def _dice_without(game: Game, dice: dict[str, str], changed: list[str]) -> dict[str, str]:
+    """Typed dice, less those of changed parts, and the powers that were thrown for another mold."""
+    stale = {*changed, *(part for each in changed for part in later_parts(game, each))}
+    return {part: faces for part, faces in dice.items() if part not in stale}
 
 
 def _show(
@@ -103,6 +111,8 @@ def _show(
         tools=_tools(character, list(rolls)),
         rolls={part: each for part, each in rolls.items() if each},
         menus=menus,
+        held=held_with(game, form.locks),
+        downloads=downloads_for(game),
         blanks=list(blanks_in(character.traits)),
         methods=[
             id for id, each in game.rules.methods.items() if each.rolls or not each.conversion

@@ -12,36 +12,18 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from rollwright import limits
-from rollwright.campaign.folders import file_stem
 from rollwright.character import Character
 from rollwright.creation.game import Game
 from rollwright.errors import InvalidError, RollwrightError
 from rollwright.rules.schema import Look
-from rollwright.sheets import formats
 from rollwright.sheets.html import environment, theme
-from rollwright.web.folder import Folder
+from rollwright.web.folder import Folder, version
 from rollwright.web.shelf import Shelf
-from rollwright.words import look_up, whole_number
+from rollwright.words import whole_number
 
 Fields = ImmutableMultiDict[str, str]
 
 _TEMPLATES = Path(__file__).parent / "templates"
-
-# What the download menus offer: a label, the format, and its settings.
-DOWNLOADS = {
-    "pdf": ("PDF sheet (A4)", "pdf", formats.Settings()),
-    "pdf-letter": ("PDF sheet (Letter)", "pdf", formats.Settings(paper="letter")),
-    "cards": ("PDF cards (A4)", "pdf", formats.Settings(cards=True)),
-    "cards-letter": ("PDF cards (Letter)", "pdf", formats.Settings(cards=True, paper="letter")),
-    "html": ("Web page", "html", formats.Settings()),
-    "markdown": ("Markdown", "markdown", formats.Settings()),
-    "text": ("Plain text", "text", formats.Settings()),
-    "statblock": ("Stat block", "statblock", formats.Settings()),
-    "csv": ("Spreadsheet (CSV)", "csv", formats.Settings()),
-    "json": ("Rollwright file (JSON)", "json", formats.Settings()),
-    "jsonl": ("JSON lines", "jsonl", formats.Settings()),
-    "foundry": ("Foundry VTT actor", "foundry", formats.Settings()),
-}
 
 
 class Visit:
@@ -65,6 +47,15 @@ class Visit:
     @property
     def game(self) -> Game:
         return self.shelf.game(self.path["game"])
+
+    def save(self, character: Character) -> Response:
+        """Saves a new character, provided that it is still the one that was on the page."""
+        if self["rules"] not in ("", version(character.rules)):
+            raise InvalidError(
+                "The campaign's rules have changed since this page was drawn, so nothing is saved. "
+                "This is the character under the new rules. Save again to keep it."
+            )
+        return redirect("character", *self.folder.add([character]), query=[("done", "saved")])
 
     def page(
         self,
@@ -96,7 +87,7 @@ class Visit:
                 key=key,
                 look=look,
                 themes=",".join(sorted(themes)),
-                downloads={id: label for id, (label, _, _) in DOWNLOADS.items()},
+                rules_version=game and version(game.in_force),
                 url=url,
                 **context,
             )
@@ -111,17 +102,6 @@ def url(*segments: str, query: Iterable[tuple[str, str]] = ()) -> str:
 
 def redirect(*segments: str, query: Iterable[tuple[str, str]] = ()) -> Response:
     return RedirectResponse(url(*segments, query=query), 303)
-
-
-def download(characters: list[Character], choice: str) -> Response:
-    _, format, settings = look_up("download", choice, DOWNLOADS)[1]
-    many = len(characters) > 1
-    content = b"".join(formats.render(characters, format, settings._replace(many=many)))
-    name = ("characters" if many else file_stem(characters[0].name)) + formats.FORMATS[
-        format
-    ].endings[0]
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
-    return Response(content, headers=headers, media_type=formats.FORMATS[format].media_type)
 
 
 def endpoint(handler: Callable[[Visit], Response]) -> Callable[[Request], Awaitable[Response]]:

@@ -3,6 +3,7 @@
 from rollwright.character import Character
 from rollwright.sheets.explanation import Line
 from rollwright.sheets.sheet import Row, Sheet
+from rollwright.words import plural
 
 
 def reasons(character: Character, sheet: Sheet) -> dict[str, list[Line]]:
@@ -18,7 +19,7 @@ def reasons(character: Character, sheet: Sheet) -> dict[str, list[Line]]:
         base, held = id.partition(".")[0], character.trait(id)
         wanted = (id, base, held.link if held and held.linked else id)
         said = [
-            (f"Bought {each.title}", f"{each.cost} points", each.working)
+            (f"Bought {each.title}", plural(int(each.cost), "point"), each.working)
             for each in sheet.ledger
             if each.id == id
         ]

@@ -15,48 +15,57 @@ function showUndo() {
   if (undo) undo.disabled = !history.state?.steps;
 }
 
-// Text being typed in one form outlives the sending of another.
-function unsent(sentForm) {
-  return [...main().querySelectorAll("input[id], textarea[id]")].filter(
-    (field) => field.form !== sentForm && field.type !== "checkbox" && field.value !== field.defaultValue,
-  );
+// What is in a field outlives the swap, unless the server has just been sent it and answered.
+// `data-keep` keeps it even then, except after the buttons that it names.
+function toKeep(sent, button) {
+  const fields = [...main().querySelectorAll("input[id]:not([type=checkbox]), textarea[id], select[data-keep]")];
+  return fields.filter((field) => {
+    if (sent.has(field) && sent.get(field) !== field.value) return true;
+    if ("keep" in field.dataset) return field.value && !field.dataset.keep.split(" ").includes(button?.id);
+    return !sent.has(field) && field.value !== field.defaultValue;
+  });
 }
 
-function swap(page, sentForm) {
-  const focused = document.activeElement?.id;
+function swap(page, sent = new Map(), button = null) {
+  const focused = document.activeElement;
   const open = [...main().querySelectorAll("details[id][open]")].map((details) => details.id);
-  const typed = unsent(sentForm);
+  const kept = toKeep(sent, button);
   document.title = page.title;
   document.body.className = page.body.className;
   main().replaceWith(page.getElementById("main"));
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  for (const { id, value } of typed) Object.assign(document.getElementById(id) ?? {}, { value });
-  const again = document.getElementById(focused);
-  const stays = again && !again.disabled ? again : again?.parentElement.querySelector("button:enabled");
+  for (const { id, value } of kept) Object.assign(document.getElementById(id) ?? {}, { value });
+  let again = document.getElementById(focused?.id);
+  if (again?.disabled) again = Object.assign(again.parentElement, { tabIndex: -1 });
   const error = document.getElementById("error");
-  (error ?? stays ?? main()).focus({ preventScroll: !error });
+  (error ?? again ?? main()).focus({ preventScroll: !error });
+  if (again && typeof focused.selectionStart === "number") again.setSelectionRange(focused.selectionStart, focused.selectionEnd);
   const said = [...main().querySelectorAll("[data-announce], .steppers .violation")];
   document.getElementById("announcer").textContent = said.map((each) => each.textContent).join(" ");
+  showUndo();
 }
+
+const writes = (form, button) => (button?.getAttribute("formmethod") ?? form.getAttribute("method")) === "post";
+const parsed = (text) => new DOMParser().parseFromString(text, "text/html");
 
 async function send(form, button) {
   const fields = new URLSearchParams(new FormData(form, button));
-  const posts = (button?.getAttribute("formmethod") ?? form.getAttribute("method")) === "post";
+  const sent = new Map([...form.elements].map((field) => [field, field.value]));
+  const posts = writes(form, button);
   const action = form.getAttribute("action");
   const response = await (posts ? fetch(action, { method: "POST", body: fields }) : fetch(`${action}?${fields}`));
   const text = await response.text();
-  const page = new DOMParser().parseFromString(text, "text/html");
+  const page = parsed(text);
   if (!page.getElementById("main")) throw new Error(text);
   if (response.ok && new URL(response.url).pathname !== location.pathname) {
     location.assign(response.url);
-    return;
+    return new Promise(() => {}); // busy until the page is left, so that nothing is saved twice
   }
   if (response.ok && response.url !== location.href) {
     if (posts) history.replaceState(history.state, "", response.url);
     else history.pushState({ steps: (history.state?.steps ?? 0) + 1 }, "", response.url);
   }
-  swap(page, form);
-  showUndo();
+  swap(page, sent, button);
 }
 
 function complain(error) {
@@ -86,6 +95,9 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-tick-all]")) {
     for (const box of document.querySelectorAll("input[name=file]")) box.checked = target.checked;
+  } else if (target.matches("[data-most]")) {
+    const tooLarge = target.files[0]?.size > Number(target.dataset.most);
+    target.setCustomValidity(tooLarge ? `An upload is limited to ${target.dataset.most / 1e6} MB.` : "");
   } else if (target.matches("[data-submit]")) {
     const { id, value, checked } = target;
     const submit = () => Object.assign(document.getElementById(id) ?? target, { value, checked }).form?.requestSubmit();
@@ -94,7 +106,11 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  const button = target.closest("button");
+  // The second half of a double click must not write again.
+  if (event.detail > 1 && button?.form && writes(button.form, button)) event.preventDefault();
   if (target.closest("[data-slow]")) document.body.classList.add("busy");
   if (!target.closest("[data-undo]")) return;
   const undo = () => {
@@ -106,15 +122,10 @@ document.addEventListener("click", ({ target }) => {
   else undo();
 });
 
-addEventListener("popstate", () =>
-  run(async () => {
-    const text = await (await fetch(location.href)).text();
-    swap(new DOMParser().parseFromString(text, "text/html"), main().querySelector("form"));
-    showUndo();
-  }),
-);
+addEventListener("popstate", () => run(async () => swap(parsed(await (await fetch(location.href)).text()))));
 
 addEventListener("pageshow", () => {
+  waiting.length = 0;
   setBusy(false);
   showUndo();
 });
