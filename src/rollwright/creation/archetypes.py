@@ -56,7 +56,7 @@ def level_weights(
     weights = []
     for level in levels:
         steps = level - spec.start
-        halvings = rarity + 2 * (steps - 1) if steps else 0
+        halvings = rarity + 3 * (steps - 1) if steps else 0
         if share is not None:
             target = share * prices.budget / 100
             spread, first = _SPREAD * target, spec.curve.per_level[0]

@@ -56,7 +56,8 @@ def settle_budget(book: Rulebook, method: Method, options: Options, dice: Roller
         name = book.options[method.budget.of].name
         if budget is None:
             raise InvalidError(f"The budget follows {name}, so give {method.budget.of}=VALUE.")
-        dice.note("Budget", f"{plural(budget, 'point')}, for {name} {options[method.budget.of]}")
+        basis = f"{method.budget.of}={options[method.budget.of]}"
+        dice.note("Budget", f"{plural(budget, 'point')}, from {basis}")
     if budget is not None and not 0 <= budget <= limits.BUDGET:
         raise InvalidError(f"A budget is limited to {limits.BUDGET:,} points, not {budget:,}.")
     return budget

@@ -1,0 +1,63 @@
+"""What a seed gives. People write seeds down, so a change here must be deliberate."""
+
+import os
+import struct
+import subprocess
+import sys
+from hashlib import blake2b
+
+import pytest
+
+import rollwright
+
+# Recorded from the program. They pin its behaviour; other tests show that it is right.
+PINNED = {
+    "dark-future": [
+        "Ramón Garrity",
+        "Attributes: CON 2",
+        "Drive (Car) 2, General (Electronics) 2, General (Mechanic) 3, General (Scavenging) 1",
+    ],
+    "drones": [
+        "Cecil “Beano” Lushington",
+        "The Readies 0, The Old Grey Matter 2, Appearance 0, Vim & Vigour 0",
+        "Romantic Resistance 1, Special Interest (Antiques) 2, Connections (Stage) 1",
+    ],
+    "dc-heroes": [
+        "Agent Sphinx",
+        "Dex: 04  Str: 01  Bod: 03\nInt: 09  Wil: 02  Min: 10\nInf: 03  Aur: 08  Spi: 05",
+        "Init: 016  HP: 085  Wealth: 005",
+        "Scientist (Analysis)*: 09, Weaponry (Firearms, Missile Weapons): 05",
+        "Drawbacks: Married, Catastrophic Physical Restriction (Walks with a cane)",
+        "Equipment: Omega Ring [BODY 05]",
+    ],
+}
+
+
+def test_faces_are_a_hash_of_the_seed_and_the_key():
+    words = struct.unpack("<8Q", blake2b(b"pinned\n0\ndice/roll").digest())
+    assert rollwright.roll_dice("3d6", "pinned").faces == [word % 6 + 1 for word in words[:3]]
+
+
+@pytest.mark.parametrize(("game", "lines"), PINNED.items())
+def test_a_pinned_seed(game, lines):
+    block = rollwright.render(rollwright.roll(game, seed="pinned"), "statblock").decode()
+    assert [line for line in lines if line not in block] == []
+
+
+@pytest.mark.parametrize("game", PINNED)
+def test_a_seed_does_not_depend_on_the_hash_seed(game):
+    command = [
+        sys.executable,
+        "-m",
+        "rollwright",
+        "roll",
+        game,
+        "--seed=h",
+        "-n40",
+        "--format=json",
+    ]
+    outputs = {
+        subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": hash_seed})
+        for hash_seed in ("1", "2", "3")
+    }
+    assert len(outputs) == 1
