@@ -127,6 +127,12 @@ def test_a_percentile_table_may_start_at_00(custom):
     assert [rollwright.roll(game, dice=face).level("g") for face in ("00", "1", "50")] == [1, 1, 2]
 
 
+def test_a_grades_weight(house):
+    game = house("dc-heroes", "drawbacks.rage.grade_weights.Catastrophic = 1000000")
+    ragers = rollwright.roll_many(game, 10, where=["rage"], seed="g")
+    assert {hero.trait("rage").grade for hero in ragers} == {"Catastrophic"}
+
+
 def test_a_default_mold(house):
     game = house("dc-heroes", 'options.mold.default = "mystic"')
     assert {hero.options["mold"] for hero in rollwright.roll_many(game, 9)} == {"mystic"}

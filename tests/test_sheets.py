@@ -262,6 +262,7 @@ def test_csv_guards_formulas_but_not_numbers(name, run):
     run("build drones luck=-1 -o d.csv", f"--name={name}")
     data = Path("d.csv").read_bytes()
     [row] = csv.DictReader(io.StringIO(data.decode("utf-8-sig")))
-    assert data.startswith(b"\xef\xbb\xbf")
+    assert data.startswith(b'\xef\xbb\xbf"name",')
+    assert b",-1," in data
     assert (row["name"], row["luck"]) == (name if name[1] in "To" else f"'{name}", "-1")
     assert run.json("import drones d.csv")[0]["name"] == name

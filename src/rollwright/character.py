@@ -93,7 +93,7 @@ class RulesFile(Record, frozen=True):
 
     @property
     def name(self) -> str:
-        return str(self.rules.get("name", self.file))
+        return str(self.rules.get("name") or self.file)
 
 
 class RulesInForce(Record, frozen=True):

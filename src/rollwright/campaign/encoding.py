@@ -85,7 +85,7 @@ def decode_characters(data: bytes, file: str) -> list[Character]:
 def _character(value: Any, file: str) -> Character:
     version = value.get("format") if isinstance(value, dict) else None
     if type(version) is not int or version < 1:
-        raise InvalidError(f"{file} is JSON, but not a Rollwright character.")
+        raise InvalidError(f"{file} is not a Rollwright character: it has no format number.")
     if version > FORMAT:
         raise InvalidError(
             f"{file} is in format {version}, and this Rollwright reads up to format {FORMAT}. "

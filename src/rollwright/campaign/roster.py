@@ -177,7 +177,7 @@ class _Roster:
                 return ""
             if nearest(word, OWN_COLUMNS, 0.7):
                 return InvalidError(f"this column is unknown. {suggestion(word, OWN_COLUMNS)}")
-            return error
+            return InvalidError(f"{error.summary} Free text goes in a column called notes.")
 
     def _column_of(self, trait: str | None, row: list[str]) -> int | None:
         ids = (trait, (trait or "").partition(":")[0])

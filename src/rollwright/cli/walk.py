@@ -50,7 +50,12 @@ def walk(recipe: Recipe, seed: str, resume: str | None) -> Character:
             say(title(part).upper())
         answer = _ask(question, seed, answers)
         if answer.strip().lower() == BACK:
-            answers, shown = answers[:-1], -1
+            say(
+                f"    Taken back: {answers.pop() or 'Enter'}"
+                if answers
+                else "    This is the start."
+            )
+            shown = -1
         else:
             answers.append(answer)
 

@@ -165,7 +165,7 @@ def _means(findings: list[Finding]) -> Chart:
         values = tuple(side.mean or 0 for _, side in _sides(each))
         cells = [f"{value:.2f}" for value in values]
         if each.other:
-            cells.append(f"{values[1] - values[0]:+.2f}")
+            cells.append(f"{values[1] - values[0]:+z.2f}")
         else:
             cells += [
                 _range(each.base.mean_interval, ".2f"),

@@ -21,7 +21,8 @@ def csv_text(characters: Iterable[Character]) -> str:
         places.setdefault(column[2], column)
     text = io.StringIO()
     text.write("\ufeff")  # without the byte-order mark, Excel garbles accents
-    writer = csv.writer(text)
+    # All text is quoted, because LibreOffice also splits cells at semicolons.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_cell, places))
     for row in rows:
         cells = {heading: value for (_, _, heading), value in row.items()}

@@ -55,6 +55,10 @@ def _spelling(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
         yield from pattern_problems(path, pattern, rules)
     for path, link in _texts(book, _LINKS):
         yield from missing(path, link, "attributes", rules.attributes)
+    for section in ("advantages", "drawbacks"):
+        for id, extra in getattr(rules, section).items():
+            for grade in extra.grade_weights:
+                yield from missing((section, id, "grade_weights"), grade, "grades", extra.grades)
     for link in rules.power_rolls.mystic_links:
         yield from missing(("power_rolls", "mystic_links"), link, "attributes", rules.attributes)
     for choice in book.options["special"].choices if "special" in book.options else ():

@@ -36,9 +36,9 @@ def _roll_extra(
             return
     trait, entry = hero.trait(id), entries[id]
     if grades := list(entry.grades):
-        weights = range(len(grades), 0, -1)
+        weights = [entry.grade_weights.get(g, len(grades) - at) for at, g in enumerate(grades)]
         trait.grade = grades[hero.dice.weighted(weights, f"{key}/grade")]
-        hero.dice.note(f"{trait.name}, grade", f"{trait.grade}, picked with the first likeliest")
+        hero.dice.note(f"{trait.name}, grade", f"{trait.grade}, picked by weight")
     hero.fill_blank(trait, entry, key)
     hero.gain(held, trait, entry)
     hero.dice.about(id, since)

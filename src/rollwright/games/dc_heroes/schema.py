@@ -92,6 +92,7 @@ class Extra(Entry, frozen=True, kw_only=True):
 
     cost: Price = 0
     grades: dict[str, Price] = {}
+    grade_weights: dict[str, Annotated[int, Meta(ge=1)]] = {}  # in place of …, 3, 2, 1
 
 
 class Skill(Section, frozen=True):
