@@ -124,6 +124,8 @@ def commands(folder: Path, bare: float) -> Iterator[Figure]:
     for levels in (10, 100):
         head = f'id = "big"\nmethods.points.budget = 1000\ncurves.flat.per_level = {[1] * levels}\n'
         (folder / f"big-{levels}.toml").write_text(head + traits)
+    types = "".join(f"[archetypes.a{n}]\nshares = {{ t{n} = 5 }}\n" for n in range(6))
+    (folder / "types.toml").write_text((folder / "big-10.toml").read_text() + types)
     rows = "".join(f"Driver {n},car,{n % 10 + 1}\n" for n in range(10_000))
     (folder / "roster.csv").write_text("name,vehicle,drive\n" + rows)
     roster = [
@@ -136,6 +138,7 @@ def commands(folder: Path, bare: float) -> Iterator[Figure]:
     ]
     for work, most, words in (
         ("200 traits of 10 levels, 1,000 points", 2, ["roll", folder / "big-10.toml"]),
+        ("The same, with six archetypes", 2, ["roll", folder / "types.toml"]),
         ("200 traits of 100 levels, 1,000 points", 2, ["roll", folder / "big-100.toml"]),
         ("Importing 10,000 rows to files", 10, ["import", *roster]),
         ("`odds 100d6`", 1, ["odds", "100d6"]),

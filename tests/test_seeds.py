@@ -15,12 +15,12 @@ PINNED = {
     "dark-future": [
         "Ramón Garrity",
         "Attributes: CON 2",
-        "Drive (Car) 2, General (Electronics) 2, General (Mechanic) 3, General (Scavenging) 1",
+        "Drive (Car) 3, General (Electronics) 2, General (Mechanic) 3, General (Scavenging) 1",
     ],
     "drones": [
         "Cecil “Beano” Lushington",
-        "The Readies 0, The Old Grey Matter 2, Appearance 0, Vim & Vigour 0",
-        "Romantic Resistance 1, Special Interest (Antiques) 2, Connections (Stage) 1",
+        "The Readies 0, The Old Grey Matter 3, Appearance 0, Vim & Vigour 0",
+        "Conscience 1, Special Interest (Antiques) 1",
     ],
     "dc-heroes": [
         "Agent Sphinx",

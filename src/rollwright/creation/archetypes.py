@@ -9,6 +9,7 @@ from rollwright.rules.schema import Archetype
 
 # Weights are powers of two from 1 to 2**40. Unlike exp(), they are the same on every machine.
 _TOP = 40
+_DEEPEST = 9  # halvings for high levels outside the type; more would only lengthen the counts
 _SPREAD = 0.25  # of a favoured trait's cost, around its share of the budget
 
 
@@ -56,7 +57,7 @@ def level_weights(
     weights = []
     for level in levels:
         steps = level - spec.start
-        halvings = rarity + 3 * (steps - 1) if steps else 0
+        halvings = rarity + min(3 * (steps - 1), _DEEPEST) if steps else 0
         if share is not None:
             target = share * prices.budget / 100
             spread, first = _SPREAD * target, spec.curve.per_level[0]

@@ -7,6 +7,7 @@ exact and the same on every machine.
 """
 
 from itertools import repeat
+from math import gcd
 from operator import add, mul
 from typing import NamedTuple
 
@@ -32,15 +33,21 @@ class Builds:
     """The builds that spend the most, and those that leave no more than `may_leave`."""
 
     def __init__(self, offers: list[Offer], points: int, requirements: int, may_leave: int) -> None:
-        self._offers = offers
+        # Those that can meet a requirement go first, which leaves most rows with none to track.
+        self._offers = offers = sorted(
+            map(_reduced, offers), key=lambda o: not any(r.meets for r in o.rungs)
+        )
         self._unmet = (1 << requirements) - 1
         most = min(points, sum(max((r.cost for r in o.rungs), default=0) for o in offers))
         self.cells = len(offers) * (most + 1) << requirements
-        work = sum(len(offer.rungs) for offer in offers) * (most + 1) << requirements
+        weighted = any(rung.weight > 1 for offer in offers for rung in offer.rungs)
+        work = sum(len(offer.rungs) for offer in offers) * (most + 1) * (4 if weighted else 1)
+        work = max(work, 100) << max(requirements - 1, 0)
         if work > limits.SPENDING_WORK:
             raise InvalidError(
                 f"This game is too large to spend at random: levels on offer × points is {work:,} "
-                f"(doubled for each requirement), and the limit is {limits.SPENDING_WORK:,}."
+                "(× 4 with archetypes, × 2 for each further requirement), "
+                f"and the limit is {limits.SPENDING_WORK:,}."
             )
         self._ways = [[[1] + [0] * most] + [[0] * (most + 1)] * self._unmet]
         for offer in reversed(offers):
@@ -71,9 +78,17 @@ class Builds:
         return levels
 
 
+def _reduced(offer: Offer) -> Offer:
+    """The same odds with smaller weights, which keeps the counts short."""
+    common = gcd(*(rung.weight for rung in offer.rungs))
+    return Offer(offer.id, [rung._replace(weight=rung.weight // common) for rung in offer.rungs])
+
+
 def _row(offer: Offer, after: list[list[int]], unmet: int) -> list[int]:
     row = [0] * len(after[0])
     for _, cost, weight, meets in offer.rungs:
-        rest = after[unmet & ~meets]
-        row[cost:] = map(add, row[cost:], rest if weight == 1 else map(mul, rest, repeat(weight)))
+        if any(rest := after[unmet & ~meets]):
+            row[cost:] = map(
+                add, row[cost:], rest if weight == 1 else map(mul, rest, repeat(weight))
+            )
     return row

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rollwright.character import Drawn, Options
-from rollwright.creation import archetypes
+from rollwright.creation import archetypes, offers
 from rollwright.creation.archetypes import Leaning
-from rollwright.creation.counting import Builds, Offer, Rung
+from rollwright.creation.counting import Builds
 from rollwright.creation.pricing import PriceList
-from rollwright.creation.settling import option_specialities, resolved
+from rollwright.creation.settling import resolved
 from rollwright.dice.roller import Roller
 from rollwright.errors import IllegalError, Violation
 from rollwright.rules.options import ARCHETYPE
@@ -42,7 +42,9 @@ def spend(brief: Brief, dice: Roller) -> Drawn:
     fitting = _fitting(brief)
     if not fitting:
         prices, pins = brief.under({})
-        return _drawn(prices, {}, _builds(brief, prices, pins, None), dice)
+        builds = _builds(brief, prices, pins, None, needs=False)
+        assert builds, "_fitting has found that some build is legal"
+        return _drawn(prices, {}, builds, dice)
     id = list(fitting)[dice.weighted([weight for weight, _ in fitting.values()], "archetype")]
     archetype = brief.book.rules.archetypes[id]
     chosen = {ARCHETYPE: id, **dice.pick(fitting[id][1], "options")}
@@ -52,15 +54,12 @@ def spend(brief: Brief, dice: Roller) -> Drawn:
         for family in archetypes.open_families(prices, archetype)
     )
     leaning = Leaning(id, archetype, specialities)
-    flaws = _flaws(prices, leaning, pins, dice)
-    builds = _builds(brief, prices, pins | flaws, leaning)
-    if not builds.total:  # the type's usual minimums need all the points that its flaws give
-        flaws = _flaws(prices, leaning, pins, None)
-        builds = _builds(brief, prices, pins | flaws, leaning)
-    if not builds.total:
-        flaws = {}
-        builds = _builds(brief, prices, pins | flaws, leaning, needs=False)
-    return _drawn(prices, flaws, builds, dice)
+    # The type's usual minimums may need all the points that its flaws give, or be out of reach.
+    for flaws_dice, needs in ((dice, True), (None, True), (dice, False)):
+        flaws = _flaws(prices, leaning, pins, flaws_dice)
+        if builds := _builds(brief, prices, pins | flaws, leaning, needs=needs):
+            return _drawn(prices, flaws, builds, dice)
+    raise AssertionError("_fitting has found that some build is legal")
 
 
 def _drawn(prices: PriceList, flaws: dict[str, int], builds: Builds, dice: Roller) -> Drawn:
@@ -93,7 +92,7 @@ def _fitting(brief: Brief) -> dict[str, tuple[int, list[Options]]]:
                 for family in archetypes.open_families(prices, archetype)
             )
             leaning = Leaning(id, archetype, first)
-            affordable = _builds(brief, prices, pins, leaning).total > 0
+            affordable = offers.can_afford(prices, pins, offers.minimums(prices, pins, leaning))
             ranked[id] = (suits, affordable), archetypes.fit(prices, leaning, pins), possible
     if not ranked:
         if violations := _impossible(brief, {}):
@@ -128,7 +127,7 @@ def _impossible(brief: Brief, chosen: Options) -> list[Violation]:
     shortfalls = [prices.shortfall(requirement) for requirement in prices.unmet(pins)]
     if violations := [each for each in pricing.violations if each not in shortfalls]:
         return violations
-    if not shortfalls or _builds(brief, prices, pins, None).total:
+    if not shortfalls or offers.can_afford(prices, pins, {}):
         return []
     left = plural(brief.budget - pricing.spent, "point")
     return [*shortfalls, Violation(f"That cannot be bought with the {left} left, within the caps.")]
@@ -175,47 +174,18 @@ def _builds(
     pins: Mapping[str, int],
     leaning: Leaning | None,
     *,
-    needs: bool = True,
-) -> Builds:
+    needs: bool,
+) -> Builds | None:
+    """The table to draw from, or None if the archetype's minimums cannot be afforded."""
     lean = leaning and (leaning.id, leaning.specialities, needs)
     key = (brief, tuple(prices.options.values()), tuple(pins.items()), lean)
     if builds := _cache.get(key):
         return builds
-    points = brief.budget - prices.price(pins).spent
-    offers = _offers(prices, pins, points, leaning, needs)
-    builds = Builds(offers, points, len(prices.unmet(pins)), brief.may_leave)
+    least = offers.minimums(prices, pins, leaning) if leaning and needs else {}
+    if least and not offers.can_afford(prices, pins, least):
+        return None
+    builds = offers.all_builds(prices, pins, least, leaning, brief.may_leave)
     if sum(each.cells for each in list(_cache.values())) > _CACHED_CELLS:
         _cache.clear()
     _cache[key] = builds
     return builds
-
-
-def _offers(
-    prices: PriceList, pins: Mapping[str, int], points: int, leaning: Leaning | None, needs: bool
-) -> list[Offer]:
-    unmet = prices.unmet(pins)
-    minimums = leaning.by_id(leaning.archetype.needs) if leaning and needs else {}
-    favoured = leaning.by_id(leaning.archetype.shares) if leaning else {}
-    by_option = option_specialities(prices.book, prices.options)
-    for each in unmet if leaning and needs else ():  # a biker's Drive 2 is on a bike
-        if (own := by_option.get(each.trait)) and own not in pins:
-            minimums[own] = max(minimums.get(own, each.at_least), each.at_least)
-    required = [each.trait for each in unmet]
-    offers = []
-    for id in dict.fromkeys(
-        [*prices.book.traits.listed, *by_option.values(), *favoured, *minimums, *required]
-    ):
-        spec = prices.spec(id)
-        if id in pins or spec.curve is None or spec.is_open:
-            continue
-        levels = range(max(spec.start, minimums.get(id, spec.start)), prices.reach(spec).stop)
-        costs = [cost for at in levels if (cost := prices.purchase(spec, at).cost) <= points]
-        levels = levels[: len(costs)]
-        weights = archetypes.level_weights(prices, leaning, spec, levels) if leaning else None
-        rungs = []
-        for i, (level, cost) in enumerate(zip(levels, costs, strict=True)):
-            met = (spec.answers_to(each.trait) and level >= each.at_least for each in unmet)
-            meets = sum(1 << bit for bit, yes in enumerate(met) if yes)
-            rungs.append(Rung(level, cost, weights[i] if weights else 1, meets))
-        offers.append(Offer(id, rungs))
-    return offers
