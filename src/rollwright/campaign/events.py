@@ -50,8 +50,8 @@ def level_now(game: Game, character: Character, id: str) -> int:
 
 def prices_in_play(game: Game, character: Character, names: dict[str, str]) -> PriceList:
     """Creation's prices and caps, for the options that the character has now."""
-    has_budget = character.points and game.rules.methods[character.method].budget is not None
-    budget = character.points.budget if character.points and has_budget else None
+    method = game.rules.methods[game.method_id(character.method)]
+    budget = character.points.budget if character.points and method.budget is not None else None
     return PriceList(game, character.options, budget, names)
 
 
