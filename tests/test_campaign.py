@@ -282,6 +282,17 @@ def test_a_file_carries_its_house_rules_and_custom_game(run):
     run("check .")
 
 
+def test_a_character_can_move_to_a_new_version_of_its_custom_game(run):
+    lantern = (EXAMPLES / "lantern.toml").read_text()
+    Path("lantern.toml").write_text(lantern)
+    run("build lantern.toml climb=2 -o l.json")
+    Path("lantern.toml").write_text(lantern.replace("budget = 9", "budget = 12"))
+    assert "costs 2 of 12" in run("check l.json --rules lantern.toml").stdout
+    assert "Budget: 9 → 12" in run("edit l.json --rules lantern.toml").stdout
+    Path("house.toml").write_text('game = "lantern"')
+    assert "Give it first" in run.error("edit l.json --rules house.toml --rules lantern.toml")
+
+
 def test_new_installed_rules_never_change_a_saved_character(run, monkeypatch):
     run("build dark-future experience=5 drive=5 gunner=3 -o r.json")
     before, sheet = Path("r.json").read_bytes(), run("show r.json").stdout

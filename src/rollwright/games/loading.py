@@ -73,6 +73,8 @@ def other_rules(
     id: str, in_force: RulesInForce, house: Sequence[RulesFile], rulings: Mapping[str, str]
 ) -> Game:
     """A saved character's game under other rules. House files replace its own, and its rulings."""
+    if house and _is_whole_game(house[0], id):  # a new version of the character's own game
+        return assemble(house[0], house[1:], rulings)
     if house:
         return assemble(in_force.custom or id, house, rulings)
     own = reopen(id, in_force)
@@ -105,11 +107,7 @@ def _layers(
         )
     for each in house:
         # A whole game with the same id, as `rules --format toml` prints it, stands in for it.
-        if (
-            "game" not in each.rules
-            and "id" in each.rules
-            and each.rules["id"] == file.rules.get("id")
-        ):
+        if _is_whole_game(each, file.rules.get("id")):
             if layered or custom:
                 raise InvalidError(
                     f"{each.file} is a whole game, and would wipe out the files before it. "
@@ -120,6 +118,10 @@ def _layers(
             layered.append(each)
     steps = _steps(file)
     return Layers(file, layered, steps.schema if steps else Rules, custom=custom), steps
+
+
+def _is_whole_game(file: RulesFile, id: object) -> bool:
+    return "game" not in file.rules and "id" in file.rules and file.rules["id"] == id
 
 
 def _steps(file: RulesFile) -> type[Steps[Any]] | None:
