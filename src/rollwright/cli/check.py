@@ -9,6 +9,7 @@ import click
 from rollwright.campaign.checking import check
 from rollwright.campaign.encoding import read_characters
 from rollwright.campaign.folders import CHARACTER_ENDINGS, expand, files_in
+from rollwright.campaign.replay import game_of
 from rollwright.character import Character, RulesFile
 from rollwright.cli import options, report
 from rollwright.cli.output import write
@@ -54,8 +55,15 @@ class _TableRules:
     def __init__(self, house: list[RulesFile], rulings: dict[str, str]) -> None:
         self._house, self._rulings = house, rulings
         self._used: set[str] = set()
+        self._games: dict[Game, Game | None] = {}  # for each set of rules that characters have
 
     def game_for(self, character: Character) -> Game | None:
+        own = game_of(character)
+        if own not in self._games:
+            self._games[own] = self._load(character)
+        return self._games[own]
+
+    def _load(self, character: Character) -> Game | None:
         id, in_force = character.game, character.rules
         house = [f for f in self._house if f.rules.get("game", f.rules.get("id", id)) == id]
         self._used.update(file.file for file in house)
