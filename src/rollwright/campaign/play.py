@@ -4,6 +4,7 @@ import re
 
 from msgspec import structs
 
+from rollwright import limits
 from rollwright.campaign import events
 from rollwright.campaign.history import recorded
 from rollwright.campaign.replay import current_game
@@ -59,7 +60,9 @@ def split_relative(key: str) -> tuple[str, int]:
 
 
 def _play(game: Game, character: Character, event: Change) -> Character:
-    event = structs.replace(event, why=checked_text("The reason", event.why.strip(), 1000))
+    event = structs.replace(
+        event, why=checked_text("The reason", event.why.strip(), limits.REASON_LENGTH)
+    )
     new, event, violations = events.apply(game, character, event)
     if violations:
         raise IllegalError(f"{character.name} is left as it is:", violations)
@@ -113,9 +116,7 @@ def find_trait(game: Game, character: Character, word: str) -> tuple[str, str]:
     if spec.is_open:
         own = option_specialities(game, character.options).get(spec.id)
         if own is None:
-            raise InvalidError(
-                f"{spec.name} needs a speciality, as in {game.traits.example(spec)}."
-            )
+            raise game.traits.needs_speciality(spec)
         spec = game.traits[own]
     held = character.trait(spec.id)
     return spec.id, held.name if held else spec.name

@@ -64,20 +64,22 @@ def _make_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def write_file(path: Path, content: Iterable[bytes], *, force: bool = False) -> None:
-    def check_free() -> None:
-        if path.exists() and not path.is_file():
-            raise InvalidError(f"{path} is not an ordinary file, so it cannot be replaced.")
-        if path.exists() and not force:
-            raise InvalidError(f"{path} exists already. Add --force to replace it.")
+def check_free(path: Path, *, force: bool) -> None:
+    """Refuses a path that `write_file` would, so that a command can ask before it does its work."""
+    if path.exists() and not path.is_file():
+        raise InvalidError(f"{path} is not an ordinary file, so it cannot be replaced.")
+    if path.exists() and not force:
+        raise InvalidError(f"{path} exists already. Add --force to replace it.")
 
-    check_free()
+
+def write_file(path: Path, content: Iterable[bytes], *, force: bool = False) -> None:
+    check_free(path, force=force)
     target = path.resolve()
     _make_folder(target.parent)
     with _staging() as stage:
         draft = stage(target, content)
         with locked(target.parent):
-            check_free()
+            check_free(path, force=force)
             draft.replace(target)
 
 

@@ -6,16 +6,14 @@ from itertools import islice
 
 import click
 
-from rollwright import limits
 from rollwright.cli import options
 from rollwright.cli.output import say, write
-from rollwright.creation.create import seeds
+from rollwright.creation.create import check_count, seeds
 from rollwright.dice.cups import new_seed
 from rollwright.dice.notation import parse
 from rollwright.dice.players import RealDice
 from rollwright.dice.roller import Roller
 from rollwright.dice.working import working
-from rollwright.errors import InvalidError
 from rollwright.words import checked_text
 
 
@@ -42,8 +40,8 @@ def dice_command(
     rollwright dice "2d10daro/2"
     """
     dice = parse(" ".join(expression))
-    if count is not None and not 1 <= count <= limits.COUNT:
-        raise InvalidError(f"A count is from 1 to {limits.COUNT:,}, not {count:,}.")
+    if count is not None:
+        check_count(count)
     used = new_seed() if seed is None else checked_text("The seed", seed)
     player = None if faces is None else RealDice(faces)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from rollwright.campaign.writing import write_file
+from rollwright.campaign.writing import check_free, write_file
 from rollwright.cli import options
 from rollwright.cli.output import say, use_colour, write
 from rollwright.creation.create import recipe
@@ -66,8 +66,8 @@ def odds_command(
     format = format or (format_for(output.name) if output else "text")
     if format not in _FORMATS:
         raise InvalidError(f"End {output} with .html, .json or .txt, or give --format.")
-    if output and output.exists() and not force:
-        raise InvalidError(f"{output} exists already. Add --force to replace it.")
+    if output:
+        check_free(output, force=force)
     is_dice = _DICE.match(subject) and not subject.lower().endswith(".toml")
     report = _dice(subject, **question) if is_dice else _game(subject, **question)
     if format == "html":

@@ -59,8 +59,9 @@ class Output(NamedTuple):
             if self.cards:
                 raise InvalidError("Cards share their pages, so give one file: -o cards.pdf")
             return self.format or "json"
-        if Path(self.output).exists() and not self.force:
-            raise InvalidError(f"{self.output} exists already. Add --force to replace it.")
+        from rollwright.campaign.writing import check_free  # locking loads slowly
+
+        check_free(Path(self.output), force=self.force)
         if chosen := self.format or format_for(self.output):
             return chosen
         endings = listed((format.endings[0] for format in FORMATS.values()), "or")

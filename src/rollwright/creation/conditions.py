@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from rollwright import limits
 from rollwright.character import Character
-from rollwright.creation.create import Recipe, seeds
+from rollwright.creation.create import Recipe, check_count, seeds
 from rollwright.creation.game import Game
 from rollwright.creation.given import find_option
 from rollwright.errors import IllegalError, InvalidError, Violation
@@ -108,8 +108,7 @@ def batch(
     tries: int | None = None,
 ) -> Iterator[Character]:
     """The first characters of a seed's sequence that fit. TooRareError follows if too few do."""
-    if not 1 <= count <= limits.COUNT:
-        raise InvalidError(f"A count is from 1 to {limits.COUNT:,}, not {count:,}.")
+    check_count(count)
     return _search(recipe, seed, count, where, tries or most_tries(recipe.game, count))
 
 

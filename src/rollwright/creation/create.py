@@ -1,11 +1,12 @@
 """From what was given, and a seed, to a character."""
 
+import itertools
 from collections.abc import Iterable, Iterator
-from itertools import count
 from typing import NamedTuple
 
 from msgspec import structs
 
+from rollwright import limits
 from rollwright.character import UNNAMED, Character, Creation
 from rollwright.creation.blanks import ask_blanks, blanks_in, fill_blanks
 from rollwright.creation.derived import derive
@@ -108,9 +109,14 @@ def recipe(
     return Recipe(game, method_id, creation, checked_text("The name", (name or "").strip()) or None)
 
 
+def check_count(count: int) -> None:
+    if not 1 <= count <= limits.COUNT:
+        raise InvalidError(f"A count is from 1 to {limits.COUNT:,}, not {count:,}.")
+
+
 def seeds(seed: str, start: int = 0) -> Iterator[str]:
     """A batch's seeds: S, S/1, S/2 and so on, from a position."""
-    return (f"{seed}/{number}" if number else seed for number in count(start))
+    return (f"{seed}/{number}" if number else seed for number in itertools.count(start))
 
 
 def refuse(name: str, violations: Iterable[Violation]) -> None:

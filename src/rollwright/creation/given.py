@@ -138,4 +138,4 @@ def _check_can_be_given(game: Game, method_id: str, spec: TraitSpec, text: str) 
         )
     by_option = [option.rule.speciality_of for option in game.options_of(method_id).values()]
     if spec.is_open and spec.id not in by_option:
-        raise InvalidError(f"{spec.name} needs a speciality, as in {game.traits.example(spec)}.")
+        raise game.traits.needs_speciality(spec)

@@ -9,10 +9,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from rollwright import limits
 from rollwright.character import Character, RulesInForce
 from rollwright.creation.conditions import Condition, affordable, batch, condition
-from rollwright.creation.create import Recipe, recipe, seeds
+from rollwright.creation.create import Recipe, check_count, recipe, seeds
 from rollwright.creation.game import Game
 from rollwright.creation.given import Pairs
 from rollwright.dice.cups import new_seed
@@ -68,8 +67,7 @@ def sample(
     With both, it is the distribution among the characters that fit. `versus` rolls each seed
     under other rules too. The answer is the same for any number of `workers`.
     """
-    if not 1 <= samples <= limits.COUNT:
-        raise InvalidError(f"A sample is from 1 to {limits.COUNT:,} characters, not {samples:,}.")
+    check_count(samples)
     sides = (game.in_force, versus.in_force) if versus else (game.in_force,)
     seed = new_seed() if seed is None else seed
     question = _Question(game.id, sides, method, tuple(given), of, tuple(where), seed)

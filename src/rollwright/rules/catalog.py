@@ -96,7 +96,7 @@ class Catalog:
         typed = " ".join(checked_text("A speciality", typed).split())
         word = slug(typed)
         if not word:
-            raise InvalidError(f"{family.name} needs a speciality, as in {self.example(family)}.")
+            raise self.needs_speciality(family)
         word = self.aliases(family.id).get(word, word)
         return self.listed.get(f"{family.id}:{word}") or self._speciality(family, word, typed)
 
@@ -109,6 +109,9 @@ class Catalog:
             return None
         word = nearest(spec.id.partition(":")[2], self.speciality_words(spec.family), 0.75)
         return word and f"{spec.family}:{word}"
+
+    def needs_speciality(self, family: TraitSpec) -> InvalidError:
+        return InvalidError(f"{family.name} needs a speciality, as in {self.example(family)}.")
 
     def example(self, family: TraitSpec) -> str:
         return next((s.id for s in self.specialities(family.id)), f"{family.id}:NAME")

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 from rollwright import limits
 from rollwright.dice.expression import Doubles, Rounding
 from rollwright.dice.table import Result
+from rollwright.words import title
 
 if TYPE_CHECKING:
     from rollwright.rules.rulebook import Rulebook
@@ -240,6 +241,9 @@ class Look(Section, frozen=True):
     grid: Annotated[int, Meta(ge=0, le=6)] = 0
     boxes: list[str] = []
     unlevelled: list[str] = []
+
+    def heading(self, kind: str) -> str:
+        return self.headings.get(kind) or f"{title(kind)}s"
 
 
 class Rules(Section, frozen=True, kw_only=True):

@@ -103,7 +103,7 @@ def _facts(character: Character, game: Game | None) -> list[tuple[str, str]]:
 def _sections(character: Character, game: Game | None, look: Look) -> list[Section]:
     sections: dict[str, Section] = {}
     for trait in sorted(character.traits, key=lambda trait: _place(trait.kind)):
-        heading = look.headings.get(trait.kind) or f"{title(trait.kind)}s"
+        heading = look.heading(trait.kind)
         section = sections.setdefault(heading, Section(trait.kind, heading, []))
         section.rows.append(_row(trait, game, look))
     return list(sections.values())

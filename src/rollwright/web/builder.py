@@ -150,9 +150,7 @@ def _show(
             if spec.is_open
             else _stepper(game, character, spec, rows.get(spec.id), violations, placed)
         )
-        groups.setdefault(
-            sheet.look.headings.get(spec.kind, f"{spec.kind.capitalize()}s"), []
-        ).append(stepper)
+        groups.setdefault(sheet.look.heading(spec.kind), []).append(stepper)
     return visit.page(
         "builder.html",
         error,

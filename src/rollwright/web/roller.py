@@ -130,12 +130,7 @@ def _tools(character: Character, parts: list[str]) -> dict[str, list[str]]:
         }
         kind = part.removesuffix("s")
         if kind not in kinds.values():
-            kind = (
-                "gadget"
-                if "gadget" in touched
-                else (touched.pop() or "")
-                if len(touched) == 1
-                else ""
-            )
+            only = touched.pop() if len(touched) == 1 else None
+            kind = "gadget" if "gadget" in touched else only or ""
         tools.setdefault(kind, []).append(part)
     return tools

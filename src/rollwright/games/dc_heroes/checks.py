@@ -124,11 +124,10 @@ def _lists(rules: HeroRules, book: Rulebook) -> Iterator[Problem]:
         if len(column) > high * (2 if 0 < rules.index.from_bottom < 100 else 1):
             text = f"{rules.index.position} cannot reach all {len(column)} powers of this column."
             yield Problem(("index", "columns", name), text)
-    pools = {"human": lists.human, "mystical": lists.mystical, "mystic-linked": lists.mundane}
     for id, mold in rules.molds.items():
         for key, powers in mold.powers.items():
             path = ("molds", id, "powers", key)
-            if not pools.get(powers.pool, lists.columns):
+            if not lists.pools.get(powers.pool, lists.columns):
                 yield Problem((*path, "from"), f"no {powers.pool} power is left to roll.")
             if isinstance(powers.count, FromTable) and not powers.count.table:
                 yield Problem((*path, "count"), 'name the table, as in { table = "few" }.')

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rollwright import limits
 from rollwright.character import Trait, numbered
 from rollwright.creation.steps import Choices
 from rollwright.dice.notation import parse
@@ -10,8 +11,6 @@ from rollwright.errors import InvalidError
 from rollwright.games.dc_heroes.hero import Hero, attempts
 from rollwright.games.dc_heroes.schema import ATTRIBUTE_COLUMN, HERO_POINTS, Gadget, PowerSet
 from rollwright.rules.patterns import fill
-
-MOST_POWERS = 500
 
 
 class Owner(NamedTuple):
@@ -97,8 +96,8 @@ def _roll_mold_powers(hero: Hero, owner: Owner, mold: str, key: str) -> None:
     for name, powers in hero.rules.molds[mold].powers.items():
         label = f"Number of {name} powers"
         count = hero.roll_at_least(powers.count, f"{key}/{name}/count", label, mold)
-        if count > MOST_POWERS:
-            raise InvalidError(f"{label} came to {count:,}, and the limit is {MOST_POWERS}.")
+        if count > limits.POWERS:
+            raise InvalidError(f"{label} came to {count:,}, and the limit is {limits.POWERS}.")
         for number in range(1, count + 1):
             since = len(hero.dice.record)
             id = _roll_power(hero, owner, powers, f"{key}/{name}/{number}", f"Power {number}")
@@ -143,18 +142,14 @@ def _roll_power(hero: Hero, owner: Owner, powers: PowerSet, key: str, label: str
 
 
 def _all_held(hero: Hero, owner: Owner, powers: PowerSet) -> bool:
-    pool = {"human": hero.lists.human, "mystical": hero.lists.mystical}.get(
-        powers.pool, hero.lists.mundane
-    )
+    pool = hero.lists.pools[powers.pool]
     return hero.rules.repeats == "reroll" and set(pool) <= {power.id for power in owner.powers}
 
 
 def _which_power(hero: Hero, powers: PowerSet, key: str, label: str) -> str:
     """A power's id, the attribute column, or nothing if the roll has to be made again."""
-    if powers.pool == "human":
-        return _pick(hero, hero.lists.human, key, label)
-    if powers.pool == "mystical":
-        return _pick(hero, hero.lists.mystical, key, label)
+    if powers.pool in ("human", "mystical"):
+        return _pick(hero, hero.lists.pools[powers.pool], key, label)
     dice, index = hero.dice, hero.rules.index
     name = dice.words(hero.book.tables[index.column_table], f"{key}/column", f"{label}, column")[0]
     if name == ATTRIBUTE_COLUMN:
