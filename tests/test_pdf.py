@@ -121,3 +121,14 @@ def test_a_card_with_endless_notes_is_refused_by_name():
 
 def test_too_many_characters():
     assert "limited to 2,000 characters" in refusal(crowd("drones", 1) * 2001)
+
+
+def test_each_further_page_is_headed_by_its_own_character_and_number():
+    first, short, last = crowd("dark-future", 3)
+    first, last = (rollwright.edit(each, {"notes": "line\n" * 120}) for each in (first, last))
+    heads = [re.findall(r"Extra \d, page \d", text) for text in texts(read([first, short, last]))]
+    assert heads == [
+        *([], ["Extra 0, page 2"], ["Extra 0, page 3"]),
+        [],
+        *([], ["Extra 2, page 2"], ["Extra 2, page 3"]),
+    ]

@@ -76,7 +76,9 @@ def _card(sheet: Sheet) -> Sheet:
 
 
 def _encoded(sheet: Sheet) -> _Encoded:
-    json = msgspec.json.encode(_inert(msgspec.to_builtins(sheet)))
+    json = msgspec.json.encode(sheet)
+    if b"\\" in json or not json.decode().isprintable():  # JSON escapes some control codes
+        json = msgspec.json.encode(_inert(msgspec.to_builtins(sheet)))
     return _Encoded(inert(sheet.name), json, kilobytes(json))
 
 
