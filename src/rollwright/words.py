@@ -24,6 +24,7 @@ def slug(text: str) -> str:
     return re.sub(r"(?:[^\w+#]|_)+", "-", re.sub("['’]", "", folded)).strip("-")
 
 
+@lru_cache(maxsize=1024)
 def title(id: str) -> str:
     """A name for an id that has none: `first-aid` is "First Aid"."""
     first, *rest = id.split("-")
@@ -52,6 +53,7 @@ def inert(text: str) -> str:
     return re.sub(_ACTIVE, lambda found: ascii(found[0])[1:-1], text)
 
 
+@lru_cache(maxsize=256)
 def plural_of(noun: str) -> str:
     """By the regular rules of English. A game's `[sheet]` can give any other heading."""
     if noun.lower().endswith(("species", "series")):

@@ -136,7 +136,7 @@ def methods_to_roll(game: Game) -> list[str]:
 
 
 def _rolls_types_of_npc(game: Game, method: str) -> bool:
-    return ARCHETYPE in game.options_of(method) and not game.players_archetypes()
+    return ARCHETYPE in game.options_of(method) and not game.players_archetypes
 
 
 def rules_document(game: Game) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rollwright.dice.group import Bounds, DiceGroup
+from rollwright.dice.group import Bounds, DiceGroup, Keep
 from rollwright.dice.sides import FaceSource
 
 Rounding = Literal["down", "up"]
@@ -89,20 +89,19 @@ class Arithmetic(Struct, frozen=True):
 Node = Number | DiceGroup | Daro | Arithmetic
 
 
-class PlainDice(Struct, frozen=True):
-    count: int
-    sides: int
+class OneThrow(Struct, frozen=True):
+    """Like dice that are thrown once, as in `3d6`, `4d6k3` or `2d10/2`: nearly every roll.
 
-
-class ShortDice(Struct, frozen=True):
-    """One die or two, then an operator and a number. With `daro`, doubles make it longer."""
+    The roller works these out without walking the tree.
+    """
 
     count: int
     sides: int
-    daro: bool
-    operator: Operator
-    number: int
-    rounding: Rounding
+    keep: Keep | None = None
+    daro: bool = False  # with doubles, it is no single throw after all
+    operator: Operator | None = None
+    number: int = 0
+    rounding: Rounding = "down"
 
 
 class Dice(Struct, frozen=True):
@@ -111,8 +110,7 @@ class Dice(Struct, frozen=True):
     text: str
     root: Node
     bounds: Bounds
-    plain: PlainDice | None  # the root, if it is only dice to add up
-    short: ShortDice | None = None  # the root, if it has that shape
+    one_throw: OneThrow | None  # the root, if it has that shape
 
 
 def possible_totals(node: Node, most: int = 20_000) -> set[int] | None:

@@ -10,6 +10,7 @@ from rollwright.errors import IllegalError
 _unpack_words = struct.Struct("<8Q").unpack
 first_word = struct.Struct("<Q").unpack_from
 _unpack_two = struct.Struct("<2Q").unpack_from
+FACES_IN_A_HASH = 8
 _SEED_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look like another
 
 
@@ -52,18 +53,19 @@ class SeededFaces:
 
 
 def first_faces(digest: bytes, count: int, sides: int) -> list[int]:
-    """What SeededFaces would throw first, with no object. Nothing, if one hash is too short."""
+    """What SeededFaces would throw first, with no object. One hash must be enough."""
     if count == 2:
         first, second = _unpack_two(digest)
         return [first % sides + 1, second % sides + 1]
     if count == 1:
         return [first_word(digest)[0] % sides + 1]
-    words = _unpack_words(digest)
-    return [word % sides + 1 for word in words[:count]] if count <= len(words) else []
+    return [word % sides + 1 for word in _unpack_words(digest)[:count]]
 
 
 def number_below(ceiling: int, key: bytes) -> int:
     """An even draw from 0 up to a ceiling of any size."""
+    if ceiling == 1:
+        return 0
     return int.from_bytes(shake_256(key).digest(ceiling.bit_length() // 8 + 9)) % ceiling
 
 

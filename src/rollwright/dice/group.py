@@ -28,6 +28,9 @@ class Keep(Struct, frozen=True):
     stop: int
     lowest: bool = False  # whether the lowest rank first
 
+    def of(self, values: list[int]) -> list[int]:
+        return sorted(values)[: self.stop] if self.lowest else sorted(values)[-self.stop :]
+
     def out_of(self, dice: int) -> int:
         return self.stop if self.stop > 0 else dice + self.stop
 
@@ -56,8 +59,8 @@ class DiceGroup(Struct, frozen=True):
             values = [die.value for die in self.throw(source)]
         else:
             values = source.throw(self.count, self.sides)
-        if keep := self.keep:
-            values = sorted(values)[: keep.stop] if keep.lowest else sorted(values)[-keep.stop :]
+        if self.keep:
+            values = self.keep.of(values)
         return sum(values) if self.successes is None else sum(map(self.score, values))
 
     def score(self, value: int) -> int:

@@ -20,6 +20,8 @@ from typing import Generic, TypeVar
 
 from msgspec import structs
 
+from msgspec import structs
+
 from rollwright import limits
 from rollwright.dice import runs
 from rollwright.dice.expression import (
@@ -29,11 +31,11 @@ from rollwright.dice.expression import (
     Doubles,
     Node,
     Number,
+    OneThrow,
     Operator,
-    PlainDice,
     Rounding,
-    ShortDice,
 )
+from rollwright.dice.faces import FACES_IN_A_HASH
 from rollwright.dice.group import ENDLESS, DiceGroup, Explosion, Keep, Rerolls
 from rollwright.dice.scanner import Scanner
 from rollwright.dice.sides import DIGIT, FATE, Sides
@@ -70,23 +72,20 @@ def dice_if_any(text: str, rounding: Rounding, doubles: Doubles) -> Dice | None:
 
 def _read(parser: "_DiceParser") -> Dice:
     root = parser.whole()
-    return Dice(parser.text.strip(), root, root.bounds(), _plain(root), _short(root))
+    return Dice(parser.text.strip(), root, root.bounds(), _one_throw(root))
 
 
-def _plain(node: Node) -> PlainDice | None:
+def _one_throw(node: Node) -> OneThrow | None:
     match node:
-        case DiceGroup(count, int(sides)) if node == DiceGroup(count, sides):
-            return PlainDice(count, sides)
-    return None
-
-
-def _short(node: Node) -> ShortDice | None:
-    match node:
-        case Arithmetic(operator, Daro(sides), Number(number), rounding):
-            return ShortDice(2, sides, True, operator, number, rounding)
-        case Arithmetic(operator, left, Number(number), rounding):
-            if (dice := _plain(left)) and 1 <= dice.count <= 2:
-                return ShortDice(dice.count, dice.sides, False, operator, number, rounding)
+        case DiceGroup(count, int(sides), None, None, keep, None) if 1 <= count <= FACES_IN_A_HASH:
+            return OneThrow(count, sides, keep)
+        case Daro(sides):
+            return OneThrow(2, sides, daro=True)
+        case Arithmetic(operator, DiceGroup() | Daro() as left, Number(number), rounding):
+            dice = _one_throw(left)
+            return dice and structs.replace(
+                dice, operator=operator, number=number, rounding=rounding
+            )
     return None
 
 

@@ -144,23 +144,21 @@ class Roller:
         self._stream, self._new_hash = stream, blake2b(stream).copy
 
     def roll(self, dice: Dice, key: str, label: str, trait: str = "") -> int:
-        if (full := self._path + key) in self._asked:
-            key = self._unique(key)
-        else:  # the same with one call fewer
-            self._asked[key := full] = 1
+        key = self._path + key  # what `_unique` does, with one call fewer
+        self._asked[key] = times = self._asked.get(key, 0) + 1
+        if times > 1:
+            key = f"{key}#{times}"
         if self._at_table:
             source = SeededFaces(self._stream + key.encode())
             return self._roll_at_table(dice, Roll(key, label, trait, dice.text), source)
-        group, short = dice.plain, dice.short
-        usual = group or short
-        if usual:
+        if throw := dice.one_throw:
             hashed = self._new_hash()
             hashed.update(key.encode())
-            faces = first_faces(hashed.digest(), usual.count, usual.sides)
-        if group and faces:
-            total = sum(faces)
-        elif short and faces and (faces[0] != faces[-1] or not short.daro):
-            total = calculate(short.operator, sum(faces), short.number, short.rounding)
+            faces = first_faces(hashed.digest(), throw.count, throw.sides)
+        if throw and not (throw.daro and faces[0] == faces[1]):
+            total = sum(throw.keep.of(faces) if throw.keep else faces)
+            if throw.operator:
+                total = calculate(throw.operator, total, throw.number, throw.rounding)
         else:
             source = SeededFaces(self._stream + key.encode())
             faces, total = source.faces, dice.root.roll(source)
@@ -306,8 +304,5 @@ class Roller:
     def _unique(self, key: str) -> str:
         # One key always gives the same faces, so a key that is asked for again gets a number.
         key = self._path + key
-        if key not in self._asked:
-            self._asked[key] = 1
-            return key
-        self._asked[key] = times = self._asked[key] + 1
-        return f"{key}#{times}"
+        self._asked[key] = times = self._asked.get(key, 0) + 1
+        return f"{key}#{times}" if times > 1 else key

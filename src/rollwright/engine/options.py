@@ -16,10 +16,11 @@ def fixed_options(book: Rulebook, specs: Mapping[str, OptionSpec], creation: Cre
         left_open = (id for id in npc.defaults if id in specs and id not in creation.options)
         fixed = {id: specs[id].read(npc.defaults[id]) for id in left_open}
     for id, spec in specs.items():
-        if family := spec.rule.speciality_of:
+        if creation.levels and (family := spec.rule.speciality_of):
             fixed |= _from_levels(spec, family, creation.levels)
-        for other, word in spec.rule.implies.get(str(creation.options.get(id)), {}).items():
-            fixed[other] = book.options[other].read(word)
+        if spec.rule.implies:
+            for other, word in spec.rule.implies.get(str(creation.options.get(id)), {}).items():
+                fixed[other] = book.options[other].read(word)
     return fixed | (creation.drawn.options if creation.drawn else {}) | creation.options
 
 
@@ -38,9 +39,9 @@ def _from_levels(option: OptionSpec, family: str, levels: Mapping[str, int]) -> 
 def own_specialities(book: Rulebook, options: Options) -> dict[str, str]:
     """The speciality that each family means by itself: `{"drive": "drive:car"}`."""
     return {
-        family: TraitRef(family, str(value)).in_rules
-        for id, value in options.items()
-        if id in book.options and (family := book.options[id].rule.speciality_of)
+        family: TraitRef(family, str(options[id])).in_rules
+        for id, family in book.speciality_options.items()
+        if id in options
     }
 
 

@@ -82,9 +82,10 @@ class PriceList:
             if purchase:
                 ledger.append(purchase)
                 violations += found
-        violations += self.refund_violations(ledger)
+        if self.book.rules.refund_caps:
+            violations += self.refund_violations(ledger)
         violations += map(self.shortfall, self.unmet(levels))
-        return Pricing(ledger, sum(purchase.cost for purchase in ledger), violations)
+        return Pricing(ledger, sum([purchase.cost for purchase in ledger]), violations)
 
     def _line(self, id: str, level: int) -> _Line:
         spec = self.spec(id)
@@ -167,12 +168,17 @@ class PriceList:
         return [*(r for r in own if applies(self.book, r, self.options, self._scope)), *self._also]
 
     def unmet(self, levels: Mapping[str, int]) -> list[Requirement]:
-        def highest(id: str) -> int:
-            pairs = (*self.free.items(), *levels.items())
-            held = [at for key, at in pairs if id in key and id in (key, TraitRef.parse(key).id)]
-            return max(held, default=self.book.traits[id].start)
+        return [r for r in self.requirements if self._highest(r.trait or "", levels) < r.at_least]
 
-        return [each for each in self.requirements if highest(each.trait or "") < each.at_least]
+    def _highest(self, id: str, levels: Mapping[str, int]) -> int:
+        """A trait's level, or that of a family's best speciality."""
+        held = [
+            each[key]
+            for each in (self.free, levels)
+            for key in each
+            if key.startswith(id) and id in (key, TraitRef.parse(key).id)
+        ]
+        return max(held) if held else self.book.traits[id].start
 
     def shortfall(self, requirement: Requirement) -> Violation:
         return shortfall(self.book, requirement, self.options)

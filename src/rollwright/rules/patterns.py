@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from rollwright.dice.roller import Roller
 
@@ -12,9 +13,10 @@ def list_ids(pattern: str) -> list[str]:
     return _PLACE.findall(pattern)
 
 
-def pieces_of(pattern: str) -> list[str]:
+@lru_cache(maxsize=256)
+def pieces_of(pattern: str) -> tuple[str, ...]:
     """The pattern's own text at the even places, and the lists' ids at the odd ones."""
-    return _PLACE.split(pattern)
+    return tuple(_PLACE.split(pattern))
 
 
 def fillable(patterns: Sequence[str], lists: Mapping[str, Sequence[str]]) -> list[str]:
@@ -23,7 +25,7 @@ def fillable(patterns: Sequence[str], lists: Mapping[str, Sequence[str]]) -> lis
 
 
 def fill(pattern: str, lists: Mapping[str, Sequence[str]], dice: Roller, key: str) -> str:
-    pieces = pieces_of(pattern)
+    pieces = list(pieces_of(pattern))
     for at in range(1, len(pieces), 2):
         pieces[at] = dice.pick(lists[pieces[at]], key)
     return "".join(pieces)

@@ -129,8 +129,15 @@ class Rulebook:
         archetype = self.rules.archetypes.get(str(options.get(ARCHETYPE)))
         return archetype.npc if archetype else None
 
+    @cached_property
     def players_archetypes(self) -> list[str]:
         return [id for id, archetype in self.rules.archetypes.items() if not archetype.npc]
+
+    @cached_property
+    def speciality_options(self) -> dict[str, str]:
+        """The family that each such option names a speciality of: `{"vehicle": "drive"}`."""
+        families = {id: option.rule.speciality_of for id, option in self.options.items()}
+        return {id: family for id, family in families.items() if family}
 
     def options_of(self, method_id: str) -> dict[str, OptionSpec]:
         if method_id not in self._options:
@@ -179,7 +186,7 @@ class Rulebook:
         ids = list(usual if listed is None else listed)
         weighs = self.pools_of(method_id) or self.choices_of(method_id)
         # Where Python makes the players' characters, types of NPC belong to the NPC method alone.
-        are_apart = rules.steps and not self.players_archetypes()
+        are_apart = rules.steps and not self.players_archetypes
         if rules.archetypes and (method_id == NPC if are_apart else weighs):
             ids.append(ARCHETYPE)
         return {id: self.options[id] for id in ids}

@@ -1,11 +1,13 @@
 """What an archetype does to a draw: which traits it favours, and how likely it makes each level."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
+from rollwright.engine.options import own_specialities
 from rollwright.engine.pricing import PriceList
-from rollwright.model.refs import TraitRef
 from rollwright.rules.catalog import TraitSpec
+from rollwright.rules.rulebook import Rulebook
 from rollwright.rules.schema import Archetype
 
 # Weights are powers of two from 1 to 2**40. Unlike exp(), they are the same on every machine.
@@ -29,18 +31,20 @@ class ChosenArchetype(NamedTuple):
         return {settled.get(key, key): value for key, value in keyed.items()}
 
 
-def open_families(prices: PriceList, archetype: Archetype) -> list[str]:
+@lru_cache(maxsize=256)
+def open_families(book: Rulebook, id: str) -> list[str]:
+    """The families, such as `sportsman`, that an archetype names without a speciality."""
+    archetype = book.rules.archetypes[id]
     keys = dict.fromkeys([*archetype.shares, *archetype.needs, *archetype.below])
-    return [key for key in keys if prices.book.traits[key].is_open]
+    return [key for key in keys if book.traits[key].is_open]
 
 
 def speciality_choices(
     prices: PriceList, archetype: Archetype, family: str, pins: Mapping[str, int]
 ) -> list[str]:
     """What plain `drive` or `sportsman` may mean: the option's, a pinned one, or a listed one."""
-    for id, value in prices.options.items():
-        if prices.book.options[id].rule.speciality_of == family:
-            return [TraitRef(family, str(value)).in_rules]
+    if own := own_specialities(prices.book, prices.options).get(family):
+        return [own]
     if pinned := [id for id, level in pins.items() if prices.spec(id).family == family and level]:
         return [max(pinned, key=lambda id: abs(pins[id]))]
     ids = [spec.id for spec in prices.book.traits.specialities(family)]

@@ -70,7 +70,8 @@ def _builds(
     candidates = []
     for id in ids:
         levels = _priced_levels(prices, id, least.get(id), unmet, chosen_type)
-        candidates.append(Candidate(id, [each for each in levels if each.cost <= points]))
+        affordable = [each for each in levels if each.cost <= points]
+        candidates.append(Candidate(id, affordable, prices.spec(id).start))
     return Builds(candidates, points, len(unmet), prices.pool.rule.may_leave)
 
 

@@ -27,6 +27,7 @@ class PricedLevel(NamedTuple):
 class Candidate(NamedTuple):
     id: str
     levels: list[PricedLevel]
+    start: int = 0
 
 
 class Builds:
@@ -67,18 +68,20 @@ class Builds:
         self.total = sum(ways for _, ways in self._sums)
 
     def build(self, number: int) -> dict[str, int]:
-        """The levels of the build with this number, from 0 to below `total`."""
+        """The levels of the build with this number, from 0 to below `total`, but no starts."""
         for points, ways in self._sums:  # noqa: B007
             if number < ways:
                 break
             number -= ways
         chosen, unmet = {}, self._unmet
-        for (id, levels), after in zip(self._candidates, self._ways[1:], strict=True):
+        for (id, levels, start), after in zip(self._candidates, self._ways[1:], strict=True):
             for level, cost, weight, meets in levels:
-                ways = weight * after[unmet & ~meets][points - cost]
+                still_unmet = unmet and unmet & ~meets
+                ways = weight * after[still_unmet][points - cost]
                 if number < ways:
-                    chosen[id] = level
-                    number, points, unmet = number // weight, points - cost, unmet & ~meets
+                    if level != start:
+                        chosen[id] = level
+                    number, points, unmet = number // weight, points - cost, still_unmet
                     break
                 number -= ways
         return chosen
@@ -91,6 +94,7 @@ def _reduced(candidate: Candidate) -> Candidate:
     return Candidate(
         candidate.id,
         [PricedLevel(at, cost, weight // common, meets) for at, cost, weight, meets in levels],
+        candidate.start,
     )
 
 

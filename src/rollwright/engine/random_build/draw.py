@@ -77,7 +77,7 @@ def draw_build(constraints: Constraints, dice: Roller) -> Drawn:
     prices, pins = constraints.under(chosen)
     specialities = tuple(
         (family, dice.pick(archetypes.speciality_choices(prices, archetype, family, pins), family))
-        for family in archetypes.open_families(prices, archetype)
+        for family in archetypes.open_families(prices.book, id)
     )
     chosen_type = ChosenArchetype(id, archetype, specialities)
     # The type's usual minimums may need all the points that its flaws give, or be out of reach.
@@ -90,9 +90,7 @@ def draw_build(constraints: Constraints, dice: Roller) -> Drawn:
 
 def _drawn(prices: PriceList, flaws: dict[str, int], builds: Builds, dice: Roller) -> Drawn:
     levels = flaws | builds.build(dice.below(builds.total, "levels"))
-    traits, free = prices.book.traits, prices.free
-    bought = {id: at for id, at in levels.items() if at != free.get(id, traits[id].start)}
-    return Drawn({id: v for id, v in prices.options.items() if isinstance(v, str)}, bought)
+    return Drawn({id: v for id, v in prices.options.items() if isinstance(v, str)}, levels)
 
 
 @lru_cache(maxsize=256)
@@ -105,7 +103,7 @@ def _fitting(constraints: Constraints) -> dict[str, tuple[int, list[Options]]]:
     everyone = constraints.book.rules.archetypes
     ranked: dict[str, tuple[tuple[bool, bool], float, list[Options]]] = {}
     for id in (
-        [str(given[ARCHETYPE])] if ARCHETYPE in given else constraints.book.players_archetypes()
+        [str(given[ARCHETYPE])] if ARCHETYPE in given else constraints.book.players_archetypes
     ):
         archetype = everyone[id]
         suits, combinations = _option_choices(constraints, archetype.options)
@@ -116,7 +114,7 @@ def _fitting(constraints: Constraints) -> dict[str, tuple[int, list[Options]]]:
             prices, pins = constraints.under(possible[0])
             first = tuple(
                 (family, archetypes.speciality_choices(prices, archetype, family, pins)[0])
-                for family in archetypes.open_families(prices, archetype)
+                for family in archetypes.open_families(prices.book, id)
             )
             chosen_type = ChosenArchetype(id, archetype, first)
             affordable = candidates.can_afford(

@@ -1,5 +1,7 @@
 """The step `buy`, for one pool, and the pricing of them all once every level is known."""
 
+from functools import lru_cache
+
 from rollwright import limits
 from rollwright.engine.draft import BUDGET, Budget, Draft
 from rollwright.engine.exchange import transfers
@@ -7,6 +9,8 @@ from rollwright.engine.pricing import PriceList, shared_prices
 from rollwright.engine.steps.spending import spend_the_rest
 from rollwright.engine.steps.ties import ties_of
 from rollwright.errors import InvalidError, Remedy
+from rollwright.expressions.formula import Formula
+from rollwright.expressions.scopes import Known
 from rollwright.model.character import Points, Purchase
 from rollwright.rules.choices import MAIN_POOL, PoolSpec
 from rollwright.words import plural
@@ -69,17 +73,24 @@ def _budget(draft: Draft, pool: PoolSpec) -> int:
     formula = draft.game.formula(pool.rule.budget)
     label = "Budget" if pool.id == MAIN_POOL else f"{pool.name} budget"
     options = [name for name in formula.names if name.of in ("option", "option-words")]
-    for name in (name for name in options if name.id not in draft.options):
-        raise InvalidError(
-            f"The budget follows {name.label}, which is not given.",
-            remedy=Remedy("give-value", {"key": name.id}),
-        )
+    for name in options:
+        if name.id not in draft.options:
+            raise InvalidError(
+                f"The budget follows {name.label}, which is not given.",
+                remedy=Remedy("give-value", {"key": name.id}),
+            )
     draft.dice.begin(BUDGET)
     if len(formula.names) == len(options) == 1 and not formula.has_dice:
-        budget, id = formula.value(draft.values()), options[0].id
-        draft.dice.note(label, f"{plural(budget, 'point')}, from {id}={draft.options[id]}")
+        budget, working = _budget_by_option(formula, options[0].id, draft.options[options[0].id])
+        draft.dice.note(label, working)
     else:
         budget = draft.work_out(formula, pool.id, label)
     if budget > limits.BUDGET:
         raise InvalidError(f"A budget is limited to {limits.BUDGET:,} points, not {budget:,}.")
     return max(budget, 0)
+
+
+@lru_cache(maxsize=256)
+def _budget_by_option(formula: Formula, id: str, value: int | str) -> tuple[int, str]:
+    budget = formula.value(Known({id: value}))
+    return budget, f"{plural(budget, 'point')}, from {id}={value}"

@@ -14,7 +14,7 @@ def settle_options(draft: Draft) -> None:
             value = draft.dice.roll(draft.game.dice(value), "value", spec.name)
         elif value is None and _is_drawn(draft, spec):
             draft.dice.begin(id)
-            choices = (id == ARCHETYPE and draft.game.players_archetypes()) or spec.choices
+            choices = (id == ARCHETYPE and draft.game.players_archetypes) or spec.choices
             value = draft.dice.note_words(spec.name, draft.dice.pick(choices, "value"))
         if value is not None:
             draft.options[id] = value
@@ -26,7 +26,7 @@ def _is_drawn(draft: Draft, option: OptionSpec) -> bool:
     game = draft.game
     if not (draft.creation.rolled and option.choices) or game.edition == 1:
         return False
-    if option.id == ARCHETYPE and not game.players_archetypes():
+    if option.id == ARCHETYPE and not game.players_archetypes:
         return draft.method_id == NPC and not draft.creation.levels
     if option.id == ARCHETYPE:
         # Spending alone picks one that fits what was given. Picks alone are even unless asked.

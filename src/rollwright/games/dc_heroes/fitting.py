@@ -44,7 +44,7 @@ class Words:
         for _ in range(_TRIES):
             # One large draw is cut into every choice, which is quicker than a draw for each.
             draw, at = divmod(dice.below(_ANY_NAME, "words"), len(patterns))
-            pieces = patterns[at].copy()
+            pieces = list(patterns[at])
             places = [id for id in pieces[1::2] if id in themed] or [""]
             draw, special = divmod(draw, len(places))
             for at in range(1, len(pieces), 2):
