@@ -141,7 +141,7 @@ class Roller:
 
     def _draw_from(self, stream: bytes) -> None:
         # A hash is quicker to copy than to start.
-        self._stream, self._new_hash = stream, blake2b(stream).copy
+        self._stream, self._hash = stream, blake2b(stream)
 
     def roll(self, dice: Dice, key: str, label: str, trait: str = "") -> int:
         key = self._path + key  # what `_unique` does, with one call fewer
@@ -152,7 +152,7 @@ class Roller:
             source = SeededFaces(self._stream + key.encode())
             return self._roll_at_table(dice, Roll(key, label, trait, dice.text), source)
         if throw := dice.one_throw:
-            hashed = self._new_hash()
+            hashed = self._hash.copy()
             hashed.update(key.encode())
             faces = first_faces(hashed.digest(), throw.count, throw.sides)
         if throw and not (throw.daro and faces[0] == faces[1]):
@@ -189,7 +189,7 @@ class Roller:
             self.record[-1].result = _ANSWERS[success]
             return success
         self._asked[key] = 1
-        hashed = self._new_hash()
+        hashed = self._hash.copy()
         hashed.update(encoded)
         face: int = first_word(hashed.digest())[0] % 100 + 1
         success = face <= percent
@@ -220,7 +220,7 @@ class Roller:
             result, self.record[-1].result = table.read(self.roll(table.dice, key, label, trait))
             return result
         self._asked[full] = 1  # the same roll with fewer calls
-        hashed = self._new_hash()
+        hashed = self._hash.copy()
         hashed.update(full.encode())
         face = first_word(hashed.digest())[0] % sides + 1
         result, said = table.read(face)

@@ -17,7 +17,7 @@ class Swap(NamedTuple):
 
 
 def read_boosts(text: object) -> list[str]:
-    return re.findall(r"[^\s,]+", str(text or "").lower())
+    return str(text or "").lower().replace(",", " ").split()
 
 
 def read_swaps(text: object) -> list[Swap]:

@@ -98,20 +98,15 @@ class HeroSteps(Steps[HeroRules]):
         hero_points = stats.roll_hero_points(hero)
         dice.begin("wealth")
         wealth = attributes.roll_traits(hero, self.stats).values()
-        return numbered(
-            [
-                *hero.attributes.values(),
-                *map(hero.trait, hero.molds),
-                *hero.powers,
-                *hero.gadgets,
-                *[skill for skill in hero.skills.values() if skill.level or skill.linked],
-                *advantages,
-                *drawbacks,
-                hero_points,
-                *wealth,
-                *map(hero.trait, self.worked_out),
-            ]
-        )
+        held = [skill for skill in hero.skills.values() if skill.level or skill.linked]
+        molds = map(hero.trait, hero.molds)
+        return [
+            *hero.attributes.values(),
+            *numbered([*molds, *hero.powers, *hero.gadgets, *held, *advantages, *drawbacks]),
+            hero_points,
+            *wealth,
+            *map(hero.trait, self.worked_out),
+        ]
 
     def derive(self, traits: list[Trait]) -> None:
         stats.derive(self.rules, traits)
