@@ -129,7 +129,8 @@ def test_a_contradiction_can_turn_on_a_blank(fear, others):
             detail="Gems",
         ),
     ]
-    pairs = [set(remark.split(":")[0].split(" and ")) for remark in GAME.hooks.remarks(traits)]
+    remarks = GAME.hooks.remarks({trait.id: trait for trait in traits})
+    pairs = [set(remark.split(":")[0].split(" and ")) for remark in remarks]
     assert pairs == [{f"Fear ({fear})", other} for other in others]
 
 

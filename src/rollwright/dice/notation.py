@@ -20,8 +20,6 @@ from typing import Generic, TypeVar
 
 from msgspec import structs
 
-from msgspec import structs
-
 from rollwright import limits
 from rollwright.dice import runs
 from rollwright.dice.expression import (

@@ -2,30 +2,38 @@
 
 from functools import lru_cache
 
+from msgspec import Struct
+
 from rollwright.engine.game import Game
 from rollwright.engine.values import Choices, Values
 from rollwright.model.character import Options
-from rollwright.model.traits import Trait
+from rollwright.model.traits import Trait, by_id
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.schema import Npc, Remark
 
 _NO_NPC = Npc()
 
 
-def derive(game: Game, traits: list[Trait], options: Options, choices: Choices) -> list[str]:
-    """Brings traits up to date in place, and returns the rules' remarks on them."""
-    game.hooks.derive(traits)
-    if game.hooks.appraiser:
-        game.hooks.appraiser.appraise(traits)
-    rules = game.rules
+class Derived(Struct, frozen=True):
+    held: dict[str, Trait]  # every trait, by its id
+    remarks: list[str]
+
+
+def derive(game: Game, traits: list[Trait], options: Options, choices: Choices) -> Derived:
+    """Brings traits up to date in place."""
+    hooks, rules = game.hooks, game.rules
+    hooks.derive(traits)
+    if hooks.appraiser:
+        hooks.appraiser.appraise(traits)
+    held = by_id(traits)
     if not (game.traits.derived or game.modified or rules.guides or rules.remarks):
-        return game.hooks.remarks(traits)
-    held = {trait.id: trait for trait in traits}
+        return Derived(held, hooks.remarks(held))
     values = Values(game, traits, options, choices, held)
     _list_what_follows(game, traits, held, values)
+    held = by_id(traits)
     plain, npc = _undescribed(game), game.npc_type(options) or _NO_NPC
-    for trait in traits:
-        if (id := trait.id) in plain:
+    for id, trait in held.items():
+        if id in plain:
             continue
         spec = game.traits.get(id)
         if spec and (spec.family in game.modified or spec.rule.guides):
@@ -35,7 +43,7 @@ def derive(game: Game, traits: list[Trait], options: Options, choices: Choices) 
         for id, remark in rules.remarks.items()
         if id not in npc.omits and _applies(game, remark, values)
     ]
-    return remarks + game.hooks.remarks(traits)
+    return Derived(held, remarks + hooks.remarks(held))
 
 
 @lru_cache(maxsize=128)

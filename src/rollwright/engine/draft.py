@@ -12,7 +12,7 @@ from rollwright.engine.values import Values
 from rollwright.errors import IllegalError, Violation
 from rollwright.expressions.formula import Formula
 from rollwright.model.character import Creation, Drawn, Options, Points, Purchase
-from rollwright.model.traits import Trait
+from rollwright.model.traits import Trait, by_id
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.choices import PoolSpec
 from rollwright.rules.options import ARCHETYPE
@@ -85,7 +85,7 @@ class Draft:
         self.traits_changed()
 
     def traits_changed(self) -> None:
-        self._held, self._values = {trait.id: trait for trait in self._traits}, None
+        self._held, self._values = by_id(self._traits), None
 
     def spec(self, id: str) -> TraitSpec:
         return self.game.traits.named(id, self.creation.names)

@@ -76,10 +76,10 @@ def evaluate(
     if creation.blanks:
         fill_blanks(draft.traits, creation.blanks)
     choices = creation.all_choices
-    remarks = derive(game, draft.traits, draft.options, choices)
-    name = name or (
-        roll_name(game, draft.traits, draft.options, dice) if creation.rolled else UNNAMED
-    )
+    derived = derive(game, draft.traits, draft.options, choices)
+    values = StoredValues(game, draft.traits, draft.options, choices, derived.held)
+    if not name:
+        name = roll_name(game, derived.held, draft.options, dice) if creation.rolled else UNNAMED
     is_random_npc = side == "npc" and creation.rolled and recipe.is_new
     texts = roll_motives(game, draft.options, dice) if is_random_npc else {}
     character = Character(
@@ -93,8 +93,8 @@ def evaluate(
         points=draft.points.pop(MAIN_POOL, None),
         pools=draft.points,
         texts=texts,
-        tracks=starting_tracks(game, StoredValues(game, draft.traits, draft.options, choices)),
-        remarks=remarks,
+        tracks=starting_tracks(game, values),
+        remarks=derived.remarks,
         ledger=draft.ledger,
         creation=creation,
         rolls=dice.record,

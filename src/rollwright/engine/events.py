@@ -97,7 +97,7 @@ class InPlay:
     def _derive(self) -> None:
         if blanks := self._start.creation.blanks:  # again, for traits that are gained in play
             fill_blanks(self._traits, blanks)
-        self._remarks = derive(self._game, self._traits, self._options, self._choices)
+        self._remarks = derive(self._game, self._traits, self._options, self._choices).remarks
 
     def _move(self, event: Change) -> list[Move]:
         asked = [(move, self._level(move)) for move in event.moves]

@@ -113,11 +113,11 @@ class Hooks(Generic[R]):
     def derive(self, traits: list[Trait]) -> None:
         """Brings what follows from other traits up to date, in place."""
 
-    def name(self, traits: list[Trait], dice: Roller) -> str | None:
+    def name(self, held: Mapping[str, Trait], dice: Roller) -> str | None:
         """A name that suits these traits, in place of one from the game's patterns alone."""
         return None
 
-    def remarks(self, traits: list[Trait]) -> list[str]:
+    def remarks(self, held: Mapping[str, Trait]) -> list[str]:
         """What there is to say of these traits, besides the rules file's `remarks`."""
         return []
 

@@ -1,5 +1,7 @@
 """A name for a rolled character."""
 
+from collections.abc import Mapping
+
 from rollwright.dice.roller import Roller
 from rollwright.engine.game import Game
 from rollwright.model.character import Options
@@ -19,12 +21,12 @@ _SYLLABLES = {
 _LISTS = {id: syllables.split() for id, syllables in _SYLLABLES.items()}
 
 
-def roll_name(game: Game, traits: list[Trait], options: Options, dice: Roller) -> str:
+def roll_name(game: Game, held: Mapping[str, Trait], options: Options, dice: Roller) -> str:
     dice.begin(NAME)
     rules = game.rules
     if (npc := game.npc_type(options)) and (names := fillable(npc.names, rules.lists)):
         return fill(dice.pick(names, "pattern"), rules.lists, dice, "word")
-    if name := game.hooks.name(traits, dice):
+    if name := game.hooks.name(held, dice):
         return name
     if not rules.names:
         return fill(_PATTERN, _LISTS, dice, "word")

@@ -23,7 +23,7 @@ from rollwright.engine.trust import recorded_as_legal, refuse_if_stale
 from rollwright.errors import IllegalError, InvalidError, Violation
 from rollwright.model.character import Change, Character, Move
 from rollwright.model.history import recorded
-from rollwright.model.traits import every_trait
+from rollwright.model.traits import by_id, every_trait
 from rollwright.words import look_up, slug
 
 
@@ -78,7 +78,7 @@ def reroll(
     _refuse_if_illegal(character, before, result)
     if NAME in parts:  # last, so that it can suit the new traits
         dice, new = Roller(own_seed, recipe.creation.rerolls), result.character
-        name = roll_name(game, new.traits, new.options, dice)
+        name = roll_name(game, by_id(new.traits), new.options, dice)
         result = result._replace(character=structs.replace(result.character, name=name))
     change = Change(
         "reroll",

@@ -22,16 +22,12 @@ def gauges(game: Game, values: StoredValues) -> list[Gauge]:
                         or spec.gauge(level, values, trait.id, trait.name)
                     )
         else:
-            level = _level(values, rule.trait) if rule.trait else 0
+            if held := values.held.get(rule.trait or ""):
+                level = held.effective_level
+            else:
+                level = values.effective(rule.trait) if rule.trait else 0
             found.append(known.get(("", "", level)) or spec.gauge(level, values))
     return found
-
-
-def _level(values: StoredValues, id: str) -> int:
-    for trait in values.traits:
-        if trait.id == id:
-            return trait.effective_level
-    return values.effective(id)
 
 
 def starting_tracks(game: Game, values: StoredValues) -> dict[str, Track]:

@@ -10,7 +10,7 @@ from rollwright.expressions.scopes import option_words
 from rollwright.expressions.tree import Name, Words
 from rollwright.model.character import Character, Options
 from rollwright.model.refs import TraitRef
-from rollwright.model.traits import Trait, find
+from rollwright.model.traits import Trait, by_id, find
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.choices import PickSpec
 from rollwright.rules.dependencies import Level
@@ -29,8 +29,17 @@ class Modifier(Struct, frozen=True):
 class StoredValues:
     """Reads traits as they stand, and works nothing out."""
 
-    def __init__(self, game: Game, traits: list[Trait], options: Options, choices: Choices) -> None:
+    def __init__(
+        self,
+        game: Game,
+        traits: list[Trait],
+        options: Options,
+        choices: Choices,
+        held: dict[str, Trait] | None = None,
+    ) -> None:
+        """`held` is the traits by id, from a caller who has them so already."""
         self._game, self.traits, self.options, self._choices = game, traits, options, choices
+        self.held = held or by_id(traits)
         self.throw: Callable[[Dice], int] | None = None  # set where a formula may have dice
 
     @staticmethod
@@ -97,9 +106,7 @@ class Values(StoredValues):
         choices: Choices,
         held: dict[str, Trait] | None = None,
     ) -> None:
-        """`held` is the traits by id, from a caller who has them so already."""
-        super().__init__(game, traits, options, choices)
-        self._held = held or {trait.id: trait for trait in traits}
+        super().__init__(game, traits, options, choices, held)
         self._starts, self._modified = game.plain_starts, game.modified
         self._has_long_chains = game.dependencies.depth > _SHALLOW
         self._derived: dict[str, int | None] = {}
@@ -113,14 +120,14 @@ class Values(StoredValues):
         if id in self._effective:
             return self._effective[id]
         if id in self._starts:  # most names are of such traits, which need no working out
-            return self._held[id].level if id in self._held else self._starts[id]
+            return self.held[id].level if id in self.held else self._starts[id]
         return self.effective(id)
 
     def bought(self, id: str) -> int:
         spec = self._game.traits.listed.get(id)
         if spec and spec.rule.formula is not None:
             return self.derived(spec) or 0
-        if held := self._held.get(id):
+        if held := self.held.get(id):
             return held.level
         return super().bought(id) or (spec.start if spec else 0)
 
@@ -134,8 +141,8 @@ class Values(StoredValues):
         level = None
         if spec.rule.when is None or self._game.formula(spec.rule.when).value(self):
             level = self._game.derivations[id].value(self)
-            if id in self._held:
-                level += vars(self._held[id]).get("adjustment") or 0
+            if id in self.held:
+                level += vars(self.held[id]).get("adjustment") or 0
             if not spec.lowest <= level <= spec.highest:
                 level = min(max(level, spec.lowest), spec.highest)
         self._derived[id] = level
@@ -184,7 +191,7 @@ class Values(StoredValues):
         return [spec for spec in specs if spec]
 
     def _modifier(self, source: TraitSpec, target: TraitSpec) -> Modifier | None:
-        game, held = self._game, self._held.get(source.id)
+        game, held = self._game, self.held.get(source.id)
         on_sheet = held is not None or source.rule.formula is not None
         steps = self.bought(source.id) - source.start if on_sheet else 0
         flat, scaled = (

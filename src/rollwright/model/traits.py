@@ -154,13 +154,13 @@ def every_trait(
             yield from every_trait(trait.traits, ref)
 
 
-def ids_of(traits: list[Trait]) -> set[str]:
-    return {trait.id for trait in traits}
+def by_id(traits: list[Trait]) -> dict[str, Trait]:
+    return {trait.id: trait for trait in traits}
 
 
 def numbered(traits: list[Trait]) -> list[Trait]:
     """Makes ids unique within a list, in place: a second Scholar becomes `scholar.2`."""
-    if len(ids_of(traits)) == len(traits):
+    if len(by_id(traits)) == len(traits):
         return traits
     seen: dict[str, int] = {}
     for trait in traits:

@@ -1,11 +1,11 @@
 """What makes a hero hang together: a name and blanks that fit, and remarks on what does not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from rollwright.dice.roller import Roller
 from rollwright.games.dc_heroes.schema import Contradiction, HeroRules
-from rollwright.model.traits import Trait, ids_of
+from rollwright.model.traits import Trait
 from rollwright.rules.patterns import pieces_of
 from rollwright.rules.rulebook import Rulebook
 from rollwright.words import slug
@@ -37,9 +37,9 @@ class Words:
                     lists[id] = fitting + added
         return self._by_grade[grade]
 
-    def name(self, traits: list[Trait], dice: Roller) -> str:
+    def name(self, held: Mapping[str, Trait], dice: Roller) -> str:
         """One word suits the best power or skill, and the others suit anyone."""
-        themed = self._themed.get(self._best(traits), {})
+        themed = self._themed.get(self._best(held), {})
         patterns, plain = self._patterns, self._plain
         for _ in range(_TRIES):
             # One large draw is cut into every choice, which is quicker than a draw for each.
@@ -57,13 +57,13 @@ class Words:
                 break
         return name
 
-    def _best(self, traits: list[Trait]) -> str:
+    def _best(self, held: Mapping[str, Trait]) -> str:
         """The id with most APs among those that have a theme. A gadget's powers count."""
         best, most, themed = "", 0, self._themed
-        for trait in traits:
-            if trait.id in themed:
+        for id, trait in held.items():
+            if id in themed:
                 if trait.level > most:
-                    best, most = trait.id, trait.level
+                    best, most = id, trait.level
             elif trait.traits:
                 for own in trait.traits:
                     if own.id in themed and own.level > most:
@@ -108,13 +108,13 @@ class Contradictions:
                 self._against.setdefault(id, set()).update(rule.against)
         self._watched = set(self._against)
 
-    def remarks(self, traits: list[Trait]) -> list[str]:
+    def remarks(self, held: Mapping[str, Trait]) -> list[str]:
         """A remark on each pair of the hero's own traits that contradict each other."""
-        ids = ids_of(traits)
+        ids, traits = held.keys(), held.values()
         if "." in "".join(ids):
-            ids = {trait.ref.id for trait in traits}
+            ids = {trait.ref.id: trait for trait in traits}.keys()
         for id in ids & self._watched:
-            if not self._against[id].isdisjoint(ids):
+            if not ids.isdisjoint(self._against[id]):
                 break
         else:
             return []  # as for most heroes
@@ -127,7 +127,7 @@ class Contradictions:
         return list(dict.fromkeys(found))
 
 
-def _clashes(rule: Contradiction, trait: Trait, traits: list[Trait]) -> Iterator[str]:
+def _clashes(rule: Contradiction, trait: Trait, traits: Iterable[Trait]) -> Iterator[str]:
     blank = slug(trait.detail or "")
     if rule.blanks and blank not in map(slug, rule.blanks):
         return

@@ -3,7 +3,7 @@
 from rollwright.dice.notation import parse
 from rollwright.games.dc_heroes.hero import Hero
 from rollwright.games.dc_heroes.schema import HERO_POINTS, INITIATIVE, HeroRules
-from rollwright.model.traits import Trait
+from rollwright.model.traits import Trait, by_id
 
 _PAIR = parse("2d10")
 
@@ -40,7 +40,7 @@ def _percentile_rolls(hero: Hero, label: str) -> list[int]:
 
 
 def derive(rules: HeroRules, traits: list[Trait]) -> None:
-    held = {trait.id: trait for trait in traits}
+    held = by_id(traits)
     for trait in traits:
         # It is slow to ask a trait for a property that it lacks.
         if (own := trait.__dict__) and own.get("linked") and own.get("link") in held:

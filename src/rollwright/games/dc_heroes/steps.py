@@ -1,6 +1,6 @@
 """Kal El's seven steps, in order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rollwright.dice.roller import Roll, Roller
@@ -111,11 +111,11 @@ class HeroSteps(Steps[HeroRules]):
     def derive(self, traits: list[Trait]) -> None:
         stats.derive(self.rules, traits)
 
-    def name(self, traits: list[Trait], dice: Roller) -> str | None:
-        return self.words.name(traits, dice) if self.rules.names else None
+    def name(self, held: Mapping[str, Trait], dice: Roller) -> str | None:
+        return self.words.name(held, dice) if self.rules.names else None
 
-    def remarks(self, traits: list[Trait]) -> list[str]:
-        return self.contradictions.remarks(traits)
+    def remarks(self, held: Mapping[str, Trait]) -> list[str]:
+        return self.contradictions.remarks(held)
 
     def carried(self, traits: Iterable[Trait]) -> dict[str, int]:
         aps = [trait.level for trait in traits if trait.kind == "power" and trait.mystic_link]
