@@ -60,7 +60,7 @@ def _remarks(game: Game, character: Character) -> Iterator[str]:
     history = character.history
     if awarded := sum(change.points for change in history if change.kind == "award"):
         yield f"awarded {awarded:,}"
-    if real := sum(roll.real for roll in character.rolls):
+    if real := len([roll for roll in character.rolls if roll.real]):
         yield f"{plural(real, 'roll')} of real dice taken on trust"
     if rerolls := sum(change.kind == "reroll" for change in history):
         yield f"rerolled {plural(rerolls, 'time')}"

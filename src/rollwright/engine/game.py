@@ -12,7 +12,7 @@ from rollwright.engine.hooks import Hooks
 from rollwright.errors import InvalidError
 from rollwright.expressions.formula import Formula
 from rollwright.model.refs import TraitRef
-from rollwright.model.traits import Trait, find
+from rollwright.model.traits import BARE, Trait, find
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.choices import PickSpec
 from rollwright.rules.dependencies import Dependencies
@@ -156,9 +156,11 @@ class Game(Rulebook):
         """Refuses a file in which a property is not of the type that the game's code counts on."""
         declared = self.hooks.properties
         for trait in traits:
-            for name, value in vars(trait).items():
-                if name in declared and type(value) not in (declared[name].type, NoneType):
-                    raise InvalidError(f"{trait.name} cannot have {value!r} as its {name}.")
+            if len(own := trait.__dict__) == BARE:
+                continue
+            for name in own:
+                if name in declared and type(own[name]) not in (declared[name].type, NoneType):
+                    raise InvalidError(f"{trait.name} cannot have {own[name]!r} as its {name}.")
             if trait.traits:
                 self.check_properties(trait.traits)
 

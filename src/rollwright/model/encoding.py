@@ -11,7 +11,7 @@ from rollwright.errors import InvalidError, Remedy
 from rollwright.model.character import FORMAT, Character
 from rollwright.model.migration import from_format_1
 from rollwright.model.patches import Fields
-from rollwright.model.traits import PropertyValue, SavedTrait, Trait, as_saved
+from rollwright.model.traits import BARE, PropertyValue, SavedTrait, Trait, as_saved
 from rollwright.words import decode_text
 
 # JSON lets these through as they are, and a terminal would act on them.
@@ -37,13 +37,22 @@ def _lists_in(*names_then_types: Any) -> list[str] | None:
     return lists
 
 
+def _needs_no_converting(saved: Fields) -> bool:
+    """A campaign has thousands of traits, in a few dozen shapes that are each checked once."""
+    get = saved.get
+    if len(saved) == BARE and type(get("level")) is int:
+        return type(get("kind")) is type(get("id")) is type(get("name")) is str
+    lists = _lists_in(*saved, *map(type, saved.values()))
+    return lists is not None and not (
+        lists and any(type(word) is not str for name in lists for word in saved[name])
+    )
+
+
 def _read_trait(_: type, saved: Any) -> Trait:
-    # A campaign has thousands of traits, in a few dozen shapes that are each checked once.
-    lists = _lists_in(*saved, *map(type, saved.values())) if type(saved) is dict else None
-    if lists is not None and not (
-        lists and any(type(w) is not str for n in lists for w in saved[n])
-    ):
-        return Trait(**saved)
+    if type(saved) is dict and _needs_no_converting(saved):
+        trait = object.__new__(Trait)
+        trait.__dict__ = saved
+        return trait
     try:
         fields: Any = msgspec.convert(saved, SavedTrait, dec_hook=_read_trait)
     except msgspec.ValidationError as error:

@@ -1,7 +1,7 @@
 """A trait, in the one shape that every game shares, and lists of them."""
 
 from collections.abc import Iterator
-from operator import attrgetter
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Required, TypedDict
 
 from rollwright.model.refs import TraitRef
@@ -16,39 +16,20 @@ class Trait:
     and a field of its own in the file, and is None for a trait that lacks it.
     """
 
-    # The properties are all that is in `__dict__`.
-    __slots__ = (
-        *("kind", "id", "name", "level", "cost", "effective", "grade", "detail", "traits"),
-        *("overridden", "guidance", "__dict__"),
-    )
+    # A trait's `__dict__` has only what it was given, as its file does. These stand for the rest.
+    cost: int | None = None  # at creation; a refund is negative
+    effective: int | None = None  # the level after modifiers
+    grade: str | None = None  # a degree in words, shown before the name
+    detail: str | None = None  # its blank
+    traits: "list[Trait] | None" = None  # those that it owns, as a vehicle has a speed
+    overridden: bool = False  # given in place of what the method or the dice would give
+    guidance: tuple[str, ...] = ()
 
-    def __init__(
-        self,
-        /,
-        kind: str,
-        id: str,
-        name: str,
-        level: int,
-        cost: int | None = None,
-        effective: int | None = None,
-        grade: str | None = None,
-        detail: str | None = None,
-        traits: "list[Trait] | None" = None,
-        overridden: bool = False,
-        guidance: tuple[str, ...] = (),
-        **properties: PropertyValue | None,
-    ) -> None:
+    def __init__(self, /, kind: str, id: str, name: str, level: int, **more: Any) -> None:
         self.kind, self.id = kind, id
         self.name, self.level = name, level
-        self.cost = cost  # at creation; a refund is negative
-        self.effective = effective  # the level after modifiers
-        self.grade = grade  # a degree in words, shown before the name
-        self.detail = detail  # its blank
-        self.traits = traits  # those that it owns, as a vehicle has a speed
-        self.overridden = overridden  # given in place of what the method or the dice would give
-        self.guidance = guidance
-        if properties:
-            self.__dict__ = properties
+        if more:
+            self.__dict__.update(more)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):  # what copy and pickle look for is no property
@@ -62,9 +43,7 @@ class Trait:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Trait):
             return NotImplemented
-        return _fields(self) == _fields(other) and (
-            self.__dict__ == other.__dict__ or self.properties == other.properties
-        )
+        return self.__dict__ == other.__dict__ or as_saved(self) == as_saved(other)
 
     def __repr__(self) -> str:
         return f"Trait({', '.join(f'{key}={value!r}' for key, value in as_saved(self).items())})"
@@ -75,7 +54,8 @@ class Trait:
 
     @property
     def properties(self) -> dict[str, PropertyValue]:
-        return {name: value for name, value in sorted(self.__dict__.items()) if value is not None}
+        own = self.__dict__
+        return {name: own[name] for name in sorted(own.keys() - FIELDS) if own[name] is not None}
 
     @property
     def title(self) -> str:
@@ -111,20 +91,25 @@ class SavedTrait(TypedDict, total=False):
     guidance: tuple[str, ...]
 
 
-_fields = attrgetter(*SavedTrait.__annotations__)
-_WITHOUT_EXTRAS = _fields(Trait("", "", "", 0))[4:]
+BARE = len(SavedTrait.__required_keys__)  # the size of most traits' `__dict__`
+FIELDS = SavedTrait.__required_keys__ | SavedTrait.__optional_keys__
+_USUAL = {name: vars(Trait)[name] for name in SavedTrait.__annotations__ if name in vars(Trait)}
 
 
 def as_saved(trait: Trait) -> dict[str, Any]:
     """The fields that say something, then the properties."""
-    values = _fields(trait)
-    saved = {"kind": values[0], "id": values[1], "name": values[2], "level": values[3]}
-    if values[4:] != _WITHOUT_EXTRAS:
-        names = list(SavedTrait.__annotations__)[4:]
-        for name, value, usual in zip(names, values[4:], _WITHOUT_EXTRAS, strict=True):
-            if value != usual:
-                saved[name] = value
-    return saved | trait.properties if trait.__dict__ else saved
+    own = trait.__dict__
+    saved = {"kind": own["kind"], "id": own["id"], "name": own["name"], "level": own["level"]}
+    if len(own) > BARE:
+        for name in _in_order(*own):
+            if own[name] != _USUAL.get(name):
+                saved[name] = own[name]
+    return saved
+
+
+@lru_cache(maxsize=256)
+def _in_order(*names: str) -> list[str]:
+    return [name for name in _USUAL if name in names] + sorted(set(names) - FIELDS)
 
 
 def copied(traits: list[Trait]) -> list[Trait]:

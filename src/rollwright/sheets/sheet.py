@@ -1,6 +1,7 @@
 """What a sheet says, whatever its format. It is read off the character and never recomputed."""
 
 from contextlib import suppress
+from operator import attrgetter
 from itertools import groupby
 from typing import Literal
 
@@ -23,6 +24,8 @@ from rollwright.sheets.slots import packed
 from rollwright.sheets.tracks import TrackRow, track_rows
 from rollwright.words import listed, ruling_name, title
 
+_PLACES = {"attribute": 0, "stat": 1, "advantage": 3, "disadvantage": 4, "drawback": 4}
+_UNTELLING = _PLACES.keys() - {"advantage"}
 _MOST_BOXES = 40
 TO_FILL = " "  # a title, a fact or a level that is left for a pencil
 
@@ -215,16 +218,14 @@ def kind_place(kind: str, look: Look) -> int:
 
 def _place(kind: str) -> int:
     """Attributes and stats lead, and what counts against a character comes last."""
-    return {"attribute": 0, "stat": 1, "advantage": 3, "disadvantage": 4, "drawback": 4}.get(
-        kind, 2
-    )
+    return _PLACES.get(kind, 2)
 
 
 def summary(character: Character) -> str:
     """For a list: a character's total, if it has one, and the three traits that say most."""
-    telling = (t for t in character.traits if _place(t.kind) in (2, 3) and t.traits is None)
-    best = sorted(telling, key=lambda trait: -trait.level)[:3]
-    traits = ", ".join(f"{t.name} {t.level}" if t.level > 1 else t.title for t in best)
+    telling = [t for t in character.traits if t.kind not in _UNTELLING and t.traits is None]
+    best = sorted(telling, key=attrgetter("level"), reverse=True)[:3]
+    traits = ", ".join([f"{t.name} {t.level}" if t.level > 1 else t.title for t in best])
     return " · ".join(filter(None, [_total(character), traits]))
 
 

@@ -43,8 +43,8 @@ def derive(rules: HeroRules, traits: list[Trait]) -> None:
     held = by_id(traits)
     for trait in traits:
         # It is slow to ask a trait for a property that it lacks.
-        if (own := trait.__dict__) and own.get("linked") and own.get("link") in held:
-            trait.level = held[own["link"]].level
+        if trait.__dict__.get("linked") and trait.link in held:
+            trait.level = held[trait.link].level
     if INITIATIVE not in held:  # a method of the house's own, without the seven steps
         return
     total, terms = 0, []

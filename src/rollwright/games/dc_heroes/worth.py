@@ -20,10 +20,11 @@ from rollwright.games.dc_heroes.costs import (
     unpriced_modifiers,
 )
 from rollwright.games.dc_heroes.schema import HeroRules
-from rollwright.model.traits import Trait
+from rollwright.model.traits import BARE, Trait
 from rollwright.words import plural
 
 _MOST_REMEMBERED = 10_000  # so that a long batch takes no more memory than a short one
+_NO_BLANK = {"detail": None}  # it differs from hero to hero, and has no bearing on a price
 _encode = msgpack.Encoder().encode
 
 
@@ -48,20 +49,21 @@ class QuickWorth:
         total, known = 0, self._known.get
         left_out: list[str] = []
         for trait in traits:
-            if own := trait.__dict__:
-                key: object = _encode((trait.id, trait.level, trait.grade, own))
+            own = trait.__dict__
+            if len(own) == BARE or own["id"] in NEVER_PRICED:
+                key: object = own["id"], own["level"]
+            elif own.get("traits") is None:
+                key = _encode(own | _NO_BLANK if "detail" in own else own)
             else:
-                key = (trait.id, trait.level, trait.grade)
+                key = None
             price = known(key)
-            if price is None or trait.traits is not None:
-                price = self._learn(key, trait, traits, left_out)
-            total += price
+            total += self._learn(key, trait, traits, left_out) if price is None else price
         return total, left_out
 
     def _learn(self, key: object, trait: Trait, traits: list[Trait], left_out: list[str]) -> int:
         rules, own = self._rules, trait.__dict__
         # A gadget that has only parts, as a rolled one does, is priced from what is remembered.
-        if trait.traits is not None and not own and self._usual_change == 0:
+        if trait.traits is not None and not trait.properties and self._usual_change == 0:
             parts, unknown = self(trait.traits)
             if not unknown and all(each.kind != "drawback" for each in trait.traits):
                 return -(-parts // rules.prices.gadgets.divide_if_taken)
