@@ -1,6 +1,7 @@
 """The roller: every roll has a key and a label, and the record of them is the explanation."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -24,11 +25,10 @@ T = TypeVar("T")
 
 PERCENTILE = parse("1d100")
 
-_ANSWERS = ("no", "yes")
-
 Chance = tuple[str, bytes, str, str, int]
 
 
+@lru_cache(maxsize=1024)
 def prepared(part: str, percent: int, key: str, label: str, trait: str = "") -> Chance:
     """A chance for `Roller.take`, with its texts made ready."""
     full = f"{part}/{key}"
@@ -128,7 +128,8 @@ class Roller:
 
     def begin(self, part: str, attempt: int = 0) -> None:
         """`attempt` gives other even draws, and the same dice."""
-        self._part, self._path, self._attempt = part, part + "/", attempt
+        self._part, self._attempt = part, attempt
+        self._path = part + "/"
         if self._rerolls:
             self._draw_from(f"{self._seed}\n{self._rerolls.get(part, 0)}\n".encode())
 
@@ -186,15 +187,15 @@ class Roller:
         key, encoded, label, trait, percent = chance
         if self._at_table or key in self._asked:
             success = self.roll(PERCENTILE, key.removeprefix(self._path), label, trait) <= percent
-            self.record[-1].result = _ANSWERS[success]
+            self.record[-1].result = "yes" if success else "no"
             return success
         self._asked[key] = 1
         hashed = self._hash.copy()
         hashed.update(encoded)
         face: int = first_word(hashed.digest())[0] % 100 + 1
-        success = face <= percent
-        self.record.append(Roll(key, label, trait, "1d100", [face], face, _ANSWERS[success]))
-        return success
+        answer = "yes" if face <= percent else "no"
+        self.record.append(Roll(key, label, trait, "1d100", [face], face, answer))
+        return face <= percent
 
     def number(self, table: Table, key: str, label: str, trait: str = "") -> int:
         """The number that a table gives, with all that its rows add on the way."""

@@ -1,9 +1,9 @@
 """From a recipe and a seed to a character. Every character is made here, once for each call."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from rollwright import limits
 from rollwright.dice.faces import new_seed
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from rollwright.engine.pricing import PriceList
 
 
-class Evaluation(NamedTuple):
+class Evaluation(Struct, frozen=True):
     """A character, legal or not, and what is wrong with it."""
 
     character: Character

@@ -129,7 +129,8 @@ def side_of(recipe: Recipe) -> Literal["player", "npc"]:
     """As it was given, or else as the method or the archetype has it."""
     is_for_npcs = recipe.method.id == NPC or recipe.game.npc_type(recipe.creation.options)
     usual = "npc" if is_for_npcs else "player"
-    return "npc" if dict(recipe.identity).get("side", usual) == "npc" else "player"
+    given = dict(recipe.identity).get("side", usual) if recipe.identity else usual
+    return "npc" if given == "npc" else "player"
 
 
 def roll_motives(game: Game, options: Options, dice: Roller) -> dict[str, str]:

@@ -50,7 +50,8 @@ class Rolling(NamedTuple):
         recipe = self.recipe._replace(name=self.recipe.name or self.kept_name or None)
         player = DiceByPart(self.dice) if self.dice else None
         evaluation = evaluate(recipe, self.seed, player)
-        return Rolled(self, evaluation._replace(character=without_lost_blanks(evaluation.legal())))
+        character = without_lost_blanks(evaluation.legal())
+        return Rolled(self, structs.replace(evaluation, character=character))
 
     def still_needed(self, character: Character) -> Recipe:
         """The recipe without the words and the picks that its character has no place for."""

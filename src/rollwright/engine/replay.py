@@ -44,7 +44,8 @@ def replay(
     """
     if kept is None:  # the seed gives all the others again
         kept = [roll for roll in character.rolls if roll.real or roll.words]
-    created, violations, *_ = evaluate(_read_again(recipe), character.seed, player, kept)
+    evaluation = evaluate(_read_again(recipe), character.seed, player, kept)
+    created, violations = evaluation.character, evaluation.violations
     new, history, prices_differ = created, character.history, False
     if events := [(at, change) for at, change in enumerate(history) if change.is_event]:
         playing = InPlay(recipe.game, created)

@@ -26,8 +26,10 @@ class Trait:
     guidance: tuple[str, ...] = ()
 
     def __init__(self, /, kind: str, id: str, name: str, level: int, **more: Any) -> None:
-        self.kind, self.id = kind, id
-        self.name, self.level = name, level
+        self.kind = kind
+        self.id = id
+        self.name = name
+        self.level = level
         if more:
             self.__dict__.update(more)
 

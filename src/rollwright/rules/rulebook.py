@@ -126,7 +126,7 @@ class Rulebook:
 
     def npc_type(self, options: Mapping[str, int | str]) -> Npc | None:
         """What a character with these options has from its archetype, if that is for NPCs."""
-        archetype = self.rules.archetypes.get(str(options.get(ARCHETYPE)))
+        archetype = ARCHETYPE in options and self.rules.archetypes.get(str(options[ARCHETYPE]))
         return archetype.npc if archetype else None
 
     @cached_property

@@ -1,8 +1,8 @@
 """What a sheet says, whatever its format. It is read off the character and never recomputed."""
 
 from contextlib import suppress
-from operator import attrgetter
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct, structs

@@ -57,7 +57,7 @@ class Steps(Hooks[R], ABC):
 def run_python(draft: Draft) -> None:
     steps, given = draft.game.hooks, draft.creation.options
     assert isinstance(steps, Steps), "a method with this step is checked to have Python"
-    settled = {id: draft.options.get(id, value) for id, value in given.items()}
+    settled = {id: draft.options.get(id, value) for id, value in given.items()} if given else {}
     choices = Choices(draft.option_specs, settled, draft.dice)
     traits = steps.roll(draft.dice, choices)
     if draft.traits:  # what the procedure gives takes the place of what an earlier step gave
@@ -65,5 +65,6 @@ def run_python(draft: Draft) -> None:
         traits = [*(trait for trait in draft.traits if trait.id not in ids), *traits]
     draft.traits = traits
     draft.options |= choices.settled
-    if asked := {id: value for id, value in choices.given.items() if id not in given}:
+    if len(choices.given) > len(given):
+        asked = {id: value for id, value in choices.given.items() if id not in given}
         draft.creation = structs.replace(draft.creation, options=given | asked)

@@ -3,7 +3,7 @@
 from rollwright.dice.notation import parse
 from rollwright.games.dc_heroes.hero import Hero
 from rollwright.games.dc_heroes.schema import HERO_POINTS, INITIATIVE, HeroRules
-from rollwright.model.traits import Trait, by_id
+from rollwright.model.traits import Trait
 
 _PAIR = parse("2d10")
 
@@ -40,10 +40,14 @@ def _percentile_rolls(hero: Hero, label: str) -> list[int]:
 
 
 def derive(rules: HeroRules, traits: list[Trait]) -> None:
-    held = by_id(traits)
+    held, linked = {}, []
     for trait in traits:
-        # It is slow to ask a trait for a property that it lacks.
-        if trait.__dict__.get("linked") and trait.link in held:
+        own = trait.__dict__  # it is slow to ask a trait for a property that it lacks
+        held[own["id"]] = trait
+        if own.get("linked"):
+            linked.append(trait)
+    for trait in linked:
+        if trait.link in held:
             trait.level = held[trait.link].level
     if INITIATIVE not in held:  # a method of the house's own, without the seven steps
         return
