@@ -14,6 +14,7 @@ T = TypeVar("T")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 # Control codes, and the marks that reverse the text after them.
 _ACTIVE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_BETWEEN_WORDS = re.compile(r"(?:[^\w+#]|_)+")
 _SMALL_WORDS = frozenset({"and", "of", "the"})
 
 
@@ -21,7 +22,7 @@ _SMALL_WORDS = frozenset({"and", "of", "the"})
 def slug(text: str) -> str:
     """The id for a name: "Vim & Vigour" is `vim-and-vigour`."""
     folded = unicodedata.normalize("NFKC", text).casefold().replace("&", " and ")
-    return re.sub(r"(?:[^\w+#]|_)+", "-", re.sub("['’]", "", folded)).strip("-")
+    return _BETWEEN_WORDS.sub("-", folded.replace("'", "").replace("’", "")).strip("-")
 
 
 @lru_cache(maxsize=1024)
@@ -43,7 +44,7 @@ def _capital(word: str) -> str:
 
 def hyphens(text: str) -> str:
     """Text with a word processor's dashes and minus signs turned back into hyphens."""
-    return text.translate(_DASHES)
+    return text if text.isascii() else text.translate(_DASHES)
 
 
 def inert(text: str) -> str:

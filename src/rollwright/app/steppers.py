@@ -27,7 +27,7 @@ class Stepper(NamedTuple):
 
 def steppers(recipe: Recipe, evaluation: Evaluation) -> list[Stepper]:
     """In the order of the rules, with each family after its specialities."""
-    game, (character, violations, *_) = recipe.game, evaluation
+    game, character, violations = recipe.game, evaluation.character, evaluation.violations
     families = {id: family for family, id in own_specialities(game, character.options).items()}
     unplaced, found = list(violations), []
     levels = {trait.id: trait.level for trait in character.traits}

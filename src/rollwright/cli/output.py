@@ -136,6 +136,6 @@ class Output(Struct, frozen=True):
         )
         written = write_folder(path, files, format.endings[0], say, force=self.force)
         for file in written if len(written) <= 20 else ():
-            say(f"Saved {file}")
+            say(f"Saved {path / file}")
         if len(written) > 20:
             say(f"Saved {plural(len(written), 'file')} in {path}")

@@ -191,7 +191,7 @@ def _read(
 
 def _level(game: Game, trait: TraitKey, text: str) -> int:
     """A number; yes or no, for a trait that is simply held; or a guide's word for one level."""
-    if whole_number(hyphens(text)) is None:
+    if whole_number(text) is None:
         spec = _spec(game, trait)
         is_flaw = (spec.lowest, spec.start, spec.highest) == (-1, 0, 0)
         if text.lower() in FLAGS and (spec.highest == 1 or is_flaw):
@@ -326,6 +326,7 @@ def _is_blank(method: Method, ref: TraitRef, text: str) -> bool:
     return whole_number(text) is None or not method.takes_levels_of(spec)
 
 
+@lru_cache(maxsize=1024)  # a roster repeats its values too
 def _option_edit(game: Game, option: OptionSpec, text: str, sign: int) -> Edit:
     if sign:
         return RaiseOption(option.id, sign * read_level(option.name, text))

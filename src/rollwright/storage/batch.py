@@ -73,14 +73,15 @@ class Batch:
     def include(self, file: Path) -> Path:
         """Makes ready to change a file, and returns the desk in its folder."""
         folder = home_of(file)
-        if folder not in self._desks:
+        desk = self._desks.get(folder)
+        if desk is None:
             with _writing(file):
                 folder.mkdir(parents=True, exist_ok=True)
                 with locked([folder]):
                     self._desks[folder] = desk = folder / journal.DESKS / self._id
                     desk.mkdir(parents=True)
                     self._alive.enter_context(held(desk / journal.ALIVE))
-        return self._desks[folder]
+        return desk
 
     def draft(
         self,
@@ -92,7 +93,7 @@ class Batch:
     ) -> Draft:
         """Writes what a file, or another in its folder, will hold. `like` has its permissions."""
         path, hasher = self.include(file) / f"{next(self._numbers)}.new", blake2b()
-        opener = partial(os.open, mode=0o600 if private else 0o666)
+        opener = partial(os.open, mode=0o600) if private else None
         with _writing(file), open(path, "xb", opener=opener) as opened:
             for piece in content:
                 opened.write(piece)
@@ -161,7 +162,8 @@ def _step(each: Replacement) -> Step:
 
 
 def _expect(each: Replacement) -> None:
-    if digest_of(each.file) != each.before:
+    is_still_free = each.before is None and not os.access(each.file, os.F_OK)  # the quick case
+    if not is_still_free and digest_of(each.file) != each.before:
         raise ConflictError(f"{each.file.name} was changed meanwhile, so nothing was saved.")
 
 

@@ -67,10 +67,11 @@ def old_copy(desk: Path, number: int) -> Path:
 def move(source: Path, target: Path) -> None:
     """Windows refuses while a file is open, and a virus scanner opens each for a moment."""
     for pause in (0.02, 0.1, 0.3):
-        with suppress(PermissionError):
+        try:
             source.replace(target)
             return
-        time.sleep(pause)
+        except PermissionError:
+            time.sleep(pause)
     source.replace(target)
 
 

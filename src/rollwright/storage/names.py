@@ -49,7 +49,8 @@ def in_order(names: Iterable[str]) -> list[str]:
 
 def file_stem(name: str) -> str:
     """A name that is safe on every file system, whatever the character is called."""
-    stem = re.sub(r"[+#]", "", slug(name)).encode()[:80].decode(errors="ignore").strip("-")
+    letters = slug(name).replace("+", "").replace("#", "")
+    stem = letters.encode()[:80].decode(errors="ignore").strip("-")
     return f"{stem}-character" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "character"
 
 
@@ -61,7 +62,9 @@ class FreshNames:
         self._last: dict[str, int] = {}
 
     def next(self, name: str, ending: str, folder: str = "") -> str:
-        stem = within(folder, file_stem(name))
+        return self.numbered(within(folder, file_stem(name)), ending)
+
+    def numbered(self, stem: str, ending: str) -> str:
         for number in count(self._last.get(stem, 0) + 1):
             file = f"{stem}-{number}{ending}" if number > 1 else stem + ending
             if folded(file) not in self._taken:

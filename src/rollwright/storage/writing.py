@@ -52,26 +52,31 @@ def write_folder(
     tell: Tell,
     *,
     force: bool = False,
-) -> list[Path]:
-    """Writes a file for each name and content. A taken name gets a number, unless forced."""
+) -> list[str]:
+    """Writes a file for each name and content, and returns the files' names.
+
+    A taken name gets a number, unless forced.
+    """
     _check_folder(folder)
     real, written = Path(os.path.realpath(folder)), []
     recover(real, tell)
     with Batch(tell) as batch:
         drafts, kept = [], _Kept(batch, real)
         for name, content in files:
-            file = real / (file_stem(name) + ending)
-            drafts.append((name, batch.draft(file, content, like=file if force else None)))
+            stem = file_stem(name)
+            file = real / (stem + ending)
+            drafts.append((stem, file, batch.draft(file, content, like=file if force else None)))
 
         def plan() -> Iterator[Replacement]:
             names = FreshNames(() if force else _names_in(real))
-            for name, draft in drafts:
-                written.append(path := folder / names.next(name, ending))
+            for stem, usual, draft in drafts:
+                written.append(name := names.numbered(stem, ending))
+                file = usual if name == usual.name else real / name
                 if force:
-                    check_free(path, force=True)
-                    yield from kept.replacing(real / path.name, draft)
+                    check_free(folder / name, force=True)
+                    yield from kept.replacing(file, draft)
                 else:
-                    yield Replacement(real / path.name, draft, None)
+                    yield Replacement(file, draft, None)
 
         batch.commit(plan)
     kept.report(tell)
