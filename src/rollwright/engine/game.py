@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from types import NoneType
 from typing import Any
 
 from msgspec import structs
@@ -158,10 +157,10 @@ class Game(Rulebook):
         for trait in traits:
             if len(own := trait.__dict__) == BARE:
                 continue
-            for name in own:
-                if name in declared and type(own[name]) not in (declared[name].type, NoneType):
+            for name in filter(declared.__contains__, own):
+                if type(own[name]) is not declared[name].type and own[name] is not None:
                     raise InvalidError(f"{trait.name} cannot have {own[name]!r} as its {name}.")
-            if trait.traits:
+            if "traits" in own and trait.traits:
                 self.check_properties(trait.traits)
 
     def _npc_method(self) -> Method:

@@ -24,35 +24,39 @@ WRONG_SHAPE = (msgspec.ValidationError, RecursionError, LookupError, TypeError, 
 
 @lru_cache(maxsize=256)
 def _lists_in(*names_then_types: Any) -> list[str] | None:
-    """For a shape of trait that needs no converting, the properties that are lists."""
+    """For a shape of trait that is sound and owns no others, the fields that are lists of words."""
     half = len(names_then_types) // 2
     types = dict(zip(names_then_types[:half], names_then_types[half:], strict=True))
-    lists = [name for name, kind in types.items() if kind is list]
-    if not {*types.values()} <= {bool, int, str, list} or SavedTrait.__annotations__.keys() & lists:
+    if not {*types.values()} <= {bool, int, str, list} or "traits" in types:
         return None
     try:
         msgspec.convert({name: kind() for name, kind in types.items()}, SavedTrait)
     except msgspec.ValidationError:
         return None
-    return lists
+    return [name for name, kind in types.items() if kind is list]
 
 
-def _needs_no_converting(saved: Fields) -> bool:
+def _lists_if_sound(saved: Fields) -> list[str] | None:
     """A campaign has thousands of traits, in a few dozen shapes that are each checked once."""
     get = saved.get
-    if len(saved) == BARE and type(get("level")) is int:
-        return type(get("kind")) is type(get("id")) is type(get("name")) is str
+    if len(saved) == BARE and type(get("kind")) is type(get("id")) is type(get("name")) is str:
+        return [] if type(get("level")) is int else None
     lists = _lists_in(*saved, *map(type, saved.values()))
-    return lists is not None and not (
-        lists and any(type(word) is not str for name in lists for word in saved[name])
-    )
+    return None if lists and {type(w) for name in lists for w in saved[name]} - {str} else lists
 
 
 def _read_trait(_: type, saved: Any) -> Trait:
-    if type(saved) is dict and _needs_no_converting(saved):
-        trait = object.__new__(Trait)
-        trait.__dict__ = saved
-        return trait
+    lists = _lists_if_sound(saved) if type(saved) is dict else None
+    if lists is None:
+        return _converted(saved)
+    trait = object.__new__(Trait)
+    trait.__dict__ = saved.copy()
+    if "guidance" in lists:
+        trait.guidance = tuple(trait.guidance)
+    return trait
+
+
+def _converted(saved: Any) -> Trait:
     try:
         fields: Any = msgspec.convert(saved, SavedTrait, dec_hook=_read_trait)
     except msgspec.ValidationError as error:

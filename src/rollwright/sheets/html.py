@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 from rollwright.odds.distribution import Report
@@ -44,6 +46,15 @@ def _shown(value: object) -> object:
     return "\n".join(map(inert, value.replace("\r\n", "\n").expandtabs(4).split("\n")))
 
 
+class _Compiled(FileSystemBytecodeCache):
+    """Compiling a page's templates takes longer than drawing it, so that is done only once."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # such as a read-only folder
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
 @cache
 def environment(*folders: Path) -> Environment:
     jinja = Environment(
@@ -54,6 +65,7 @@ def environment(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_Compiled(str(TEMPLATES / "__pycache__")),
     )
     jinja.globals["theme"] = jinja.filters["theme"] = theme
     jinja.filters["verbatim"] = escape  # for text that a form sends back, which must not change

@@ -13,7 +13,6 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote
 
 from rollwright import limits
-from rollwright.app import documents
 from rollwright.app.campaign import Campaign, MemoryStore
 from rollwright.errors import InvalidError
 from rollwright.web import routes
@@ -22,7 +21,6 @@ from rollwright.web.http import Fields, Progress, Request, Response, Upload, unh
 from rollwright.web.pages.downloads import attachment
 
 WEB = Path(__file__).parent.parent
-COMPILED_TEMPLATES = WEB / "compiled-templates"
 
 # In users' text a quotation mark is always escaped, so these are the templates' own attributes.
 _STATIC = re.compile(rb'(?<= )(href|src)="/static/')
@@ -32,14 +30,6 @@ _PAGE = re.compile(rb'(?<= )href="/(?!sheet\.css)')
 def relocated(page: bytes, static: str) -> bytes:
     """A page whose links lead to addresses after `#`, and whose files are in `static`."""
     return _PAGE.sub(b'href="#/', _STATIC.sub(rb'\1="%b/' % static.encode(), page))
-
-
-def use_compiled_templates() -> None:
-    """Compiling them takes longer than all the imports, so the site's builder does it."""
-    from jinja2 import FileSystemBytecodeCache
-
-    cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))
-    documents.templates(WEB / "templates").bytecode_cache = cache
 
 
 class Host:
@@ -112,7 +102,6 @@ def _differences(old: Mapping[str, bytes], new: Mapping[str, bytes]) -> dict[str
 
 def started(name: str, site: str, static: str, progress: Progress) -> Callable[[Any], object]:
     """What `worker.js` calls with each of the shell's messages."""
-    use_compiled_templates()
     host = Host(name, site, static, partial(progress))  # a JavaScript function has no hash
 
     def content(array: Any) -> bytes | None:

@@ -49,15 +49,13 @@ def rehearse() -> dict[str, bytes]:
     from rollwright.app import documents
     from rollwright.web.browser import host
 
-    host.COMPILED_TEMPLATES.mkdir()
-    host.use_compiled_templates()
     templates = documents.templates(host.WEB / "templates")
     for name in templates.list_templates(["html"]):
         templates.get_template(name)
     for address in ("/", "/roll/dc-heroes?seed=1", "/build/dark-future?seed=1", "/campaign"):
         if host.Host("", "", "").answer(address)["status"] != 200:
             raise RuntimeError(f"{address} cannot be drawn.")
-    files = host.COMPILED_TEMPLATES.iterdir()
+    files = (PACKAGES / "rollwright").rglob("__jinja2_*.cache")
     return {str(file.relative_to(PACKAGES)): file.read_bytes() for file in files}
 
 
