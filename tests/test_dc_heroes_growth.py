@@ -140,6 +140,12 @@ def test_one_power_is_rerolled_by_itself(where):
     assert rerolled >= 4
 
 
+def test_a_power_that_the_gm_gave_has_no_dice_to_roll_again(run):
+    run("roll dc-heroes mold=no-powers --seed 1 -o h.json")
+    run("adjust h.json flight=4")
+    assert "no Flight with dice of its own" in run.error("reroll h.json flight")
+
+
 def test_rerolling_one_power_at_the_command_line(run):
     run("roll dc-heroes mold=metahuman-low --where flight --seed 1 -o h.json")
     assert "no Fog with dice of its own" in run.error("reroll h.json fog")

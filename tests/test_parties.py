@@ -27,3 +27,10 @@ def test_henchmen_are_of_the_kind_that_is_worth_their_share(count, share, archet
 def test_henchmen_weaker_than_any_thug_are_refused_without_a_search():
     with pytest.raises(TooRareError, match="Ask for fewer"):
         party(12, 25)
+
+
+def test_nothing_of_the_heroes_seeds_is_in_their_foes():
+    heroes, foes = party(2, 50)
+    ours, theirs = ({each.seed.partition("/")[0] for each in side} for side in (heroes, foes))
+    assert len(ours) == len(theirs) == 1
+    assert len({"fair", *ours, *theirs}) == 3

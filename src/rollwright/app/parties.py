@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rollwright.app.creation import evaluate, make_many
 from rollwright.app.creation import recipe as new_recipe
-from rollwright.dice.faces import new_seed
+from rollwright.dice.faces import new_seed, seed_for
 from rollwright.engine.batches import TooRareError
 from rollwright.engine.edits import SetStanding
 from rollwright.engine.game import Game
@@ -50,7 +50,6 @@ def fair_party(recipe: Recipe, order: PartyOrder, seed: str | None = None) -> It
     if min(order.worth, order.share) < 1 or not 0 <= order.leeway <= 100:
         raise InvalidError("A worth and a share are 1 or more, and the leeway is 0 to 100 percent.")
     seed, total = seed or new_seed(), 0
-
     for member in _rolled(recipe, "player", order.size, order.around(order.worth), seed):
         total += member.level(_total(recipe.game))
         yield member
@@ -80,8 +79,8 @@ def _henchmen(heroes: Recipe, wanted: range, seed: str) -> Recipe:
 def _rolled(recipe: Recipe, side: str, count: int, wanted: range, seed: str) -> Iterator[Character]:
     low, high = wanted[0], wanted[-1]
     sided, where = recipe.given([SetStanding("side", side)]), f"{_total(recipe.game)}={low}..{high}"
-    try:
-        yield from make_many(sided, count, [where], f"{seed}/{side}")
+    try:  # the players see their own seeds, which must not roll their foes
+        yield from make_many(sided, count, [where], seed_for(side, seed))
     except TooRareError:
         who = plural(count, "foe" if side == "npc" else "character")
         raise TooRareError(

@@ -15,7 +15,16 @@ _SEED_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look like another
 
 
 def new_seed() -> str:
-    return "".join(_SEED_LETTERS[byte % len(_SEED_LETTERS)] for byte in os.urandom(8))
+    return _spelt(os.urandom(8))
+
+
+def seed_for(purpose: str, seed: str) -> str:
+    """A seed that follows from another, and gives away neither that one nor its other purposes'."""
+    return _spelt(blake2b(f"{seed}\n{purpose}".encode(), digest_size=8).digest())
+
+
+def _spelt(noise: bytes) -> str:
+    return "".join(_SEED_LETTERS[byte % len(_SEED_LETTERS)] for byte in noise)
 
 
 class SeededFaces:

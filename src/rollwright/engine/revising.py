@@ -90,8 +90,8 @@ def reroll(
 
 
 def _single_trait(game: Game, character: Character, words: list[str]) -> TraitKey | None:
-    """The first trait that one of the words names, in a game that can roll one by itself."""
-    for word in words if pieces_of(recipe_of(game, character).method, character) else ():
+    """The first trait that one of the words names, in a game whose Python may roll it alone."""
+    for word in words if recipe_of(game, character).method.declared_parts else ():
         with suppress(InvalidError):
             if isinstance(found := find_key(game, word, character.traits), TraitKey):
                 return found
