@@ -1,5 +1,7 @@
 """Building, pasting, growing and matching heroes in a real browser. Prices are from the chart."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from clicks import choose, enter, on_a_phone, press, section, settle
@@ -43,7 +45,7 @@ def test_building_a_hero_on_a_phone(page, app):
     page.keyboard.type("xray")
     expect(page.locator("#on-sale button:visible")).to_have_count(1)
     add(page, "flig", "Flight costs 12")
-    expect(page.locator("#on-sale button:visible")).to_have_text("Flight held Flies.")
+    expect(page.locator("#on-sale button:visible")).to_have_text("Flight held Can fly.")
     options(page, "Flight").get_by_role("button", name="Linked").click()
     total_is(page, 42 + 16)
     press(page, "Raise DEX")
@@ -83,6 +85,14 @@ def test_a_power_is_found_by_what_it_does(page):
     page.get_by_role("searchbox").fill("fire")
     expect(page.get_by_role("button", name="Flame Project")).to_be_visible()
     expect(page.get_by_role("button", name="Flight")).to_be_hidden()
+    for words, name in {
+        "flying": "Flight",
+        "invisible": "Invisibility",
+        "stealth": "Thief",
+    }.items():
+        page.get_by_role("searchbox").fill(words)
+        expect(page.get_by_role("button", name=re.compile(f"^{name}"))).to_be_visible()
+        expect(page.get_by_role("button", name="Flame Project")).to_be_hidden()
 
 
 def test_a_phone_shows_that_the_list_now_adds_to_a_new_gadget(page):
@@ -197,3 +207,15 @@ def test_a_fair_party_with_foes(foes, share, page, app):
     assert (len(party), len(enemies)) == (4, foes)
     assert all(405 <= worth <= 495 for worth in party)
     assert 0.89 <= sum(enemies) / (sum(party) * share / 100) <= 1.11
+
+
+def test_the_gm_gives_a_new_gadget_its_parts_by_name(page, app):
+    rollwright.save(rollwright.build("dc-heroes", {}, name="Zed"), app.folder / "zed.json")
+    page.goto("/character/zed.json")
+    page.get_by_text("Adjust, as the GM").click()
+    for trait, level in [("Gadget", "Ring"), ("Gadget (Ring): BODY", "4"), ("Ring: Flight", "6")]:
+        page.get_by_label("Trait", exact=True).fill(trait)
+        page.get_by_label("New level").fill(level)
+        press(page, "Adjust")
+    [hero] = saved(app)
+    assert {each.id: each.level for each in hero.trait("gadget").traits} == {"body": 4, "flight": 6}

@@ -167,3 +167,12 @@ def test_the_frequency_of_a_rolled_rating():
     budgets = Counter(driver.points.budget for driver in drivers)
     assert budgets.keys() == {30, 40}
     assert within_noise(budgets[30], 1000, 1 / 2)
+
+
+def test_of_two_options_for_one_family_the_methods_last_says_what_it_means(house):
+    game = house(
+        "dark-future",
+        'options.spare = { speciality_of = "drive", default = "bike" }\n'
+        'methods.points.options = ["experience", "role", "spare", "vehicle"]',
+    )
+    assert rollwright.build(game, {"drive": 3}).level("drive:car") == 3

@@ -299,3 +299,10 @@ def test_growth_never_sells(before, after, message):
 
 def test_a_skill_that_lists_no_subskills_has_them_all():
     assert ledger(RULES, [Trait("skill", "thief", "Thief", 4)]).total == 34
+
+
+def test_a_hand_edited_trait_spoils_no_other_heros_price():
+    quick = QuickWorth(RULES)
+    assert quick([Trait("drawback", "flight", "Flight", 5)]) == (0, ["Flight"])
+    assert quick([Trait("power", "flight", "Flight", 5)]) == (10 + 12, [])
+    assert quick([Trait("power", "flight", "Flight", 5, cost=10**20)]) == (10 + 12, [])

@@ -163,6 +163,15 @@ def test_house_rules_own_traits_read_back(house):
         ("Gale\n", "Name: Gale\n"),
         ("Gale\nDex: 05  Str: 03", "## Gale\n**Dex:** 05  **Str**: 03"),
         ("Gale\n", "**Gale**\n"),
+        (
+            "Gale\nDex: 05  Str: 03",
+            "[code]\n[b]Gale[/b]\n[B]Dex:[/B] 05 [color=red]Str:[/color] 03",
+        ),
+        ("Powers: Flight*: 05", "[b]Powers:[/b] Flight*: 05"),
+        ("Dex: 05  Str: 03  Bod: 04", "Dex 5, Str 3, Body 4."),
+        ("HP: 045  Wealth: 005", "Hero Points: 45. Wealth: 5."),
+        ("Serious Irrational Fear (Deep water)", "SIF of Deep water"),
+        ("Serious Irrational Fear (Deep water)", "sif (Deep water)"),
         ("Powers: Flight*: 05", "**Powers:** Flight*: 05"),
         ("Wealth: 005", "Resources {or Wealth}: 005"),
         ("Force Field: 02", "Force Field (2)"),
@@ -174,6 +183,47 @@ def test_house_rules_own_traits_read_back(house):
 )
 def test_other_ways_to_write_it(ours, theirs):
     assert read_statblocks(RULES, GALE.replace(ours, theirs)) == read_statblocks(RULES, GALE)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("Powers: Fog: 03 {Limitation: Fatiguing}", "Powers: Fog 3 (fatiguing)"),
+        ("Powers: Fog: 03 {Limitation: Wet}", "Powers: Fog 3 (Limitation: Wet)"),
+        ("Powers: Fog (ML): 03 {Bonus: Range, Factor: 2}", "Powers: Fog (ML) 3 (Range, +2 FC)"),
+        ("Skills: Thief (Stealth): 04 {Factor: -1}", "Skills: Thief (Stealth) 4 (-1 FC)"),
+        ("HP: 1200", "Hero Points: 1,200"),
+        ("Drawbacks: Secret Identity", "Drawbacks: Secret ID"),
+        (
+            "Advantages: Low Connection (Mob), High Connection (Kobra)",
+            "Connections: Mob (Low), Kobra (High)",
+        ),
+    ],
+)
+def test_other_ways_to_write_one_line(ours, theirs):
+    [block] = read_statblocks(RULES, ours)
+    assert block.traits
+    assert read_statblocks(RULES, theirs) == [block._replace(unread=[])]
+
+
+@pytest.mark.parametrize("label", ["Fatiguing", "Limitation: Wet", "-1 FC", "Range, Lethal"])
+def test_a_label_that_looks_like_a_limitation_reads_back(label):
+    hero = rollwright.build("dc-heroes", {"flight": 5, "flight/detail": label}, name="Gale")
+    reads_back([hero], printed([hero]))
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("Powers: Flight 5 (only at night)", "words in brackets have no bearing on its price"),
+        ("Powers: Flight 5\nPowers: Flight 5", "Flight can be held only once."),
+        ("Advantages: Connection (Police, High; Street, Low)", "(Police, High; Street, Low)"),
+    ],
+)
+def test_what_could_misprice_a_villain_is_reported(line, said, run, tmp_path):
+    (tmp_path / "zed.txt").write_text("\n".join([*GALE.splitlines()[:4], line]))
+    assert said in run("import dc-heroes zed.txt -o zed.json").stderr
+    assert said in rollwright.read(tmp_path / "zed.json").notes
 
 
 def test_one_name_serves_the_entries_that_follow_it():

@@ -1,6 +1,7 @@
 """Long PDFs, their memory, and what cannot be printed."""
 
 import io
+import json
 import re
 import subprocess
 import sys
@@ -132,3 +133,10 @@ def test_each_further_page_is_headed_by_its_own_character_and_number():
         [],
         *([], ["Extra 2, page 2"], ["Extra 2, page 3"]),
     ]
+
+
+def test_quotation_marks_in_a_text_do_not_lower_its_estimate():
+    def estimate(line):
+        return typesetting.kilobytes(json.dumps({"notes": [line] * 100}).encode())
+
+    assert estimate('": ": ":') >= estimate(": a a a") >= 1000

@@ -267,6 +267,13 @@ def test_a_revealed_npc_has_no_seed_to_roll_its_gang_again_from(table, game, arc
     assert "plugh" in table.gm.get("/character/met.json").text
 
 
+def test_a_revealed_npc_is_listed_at_todays_worth(table):
+    npc = rollwright.roll("dc-heroes", {"archetype": "thug", "revealed": "yes"}, seed="1")
+    worth, npc.trait("worth").level = npc.level("worth"), 7
+    rollwright.save(npc, table.folder / "met.json")
+    assert f"Worth {worth}" in table.ann.get("/campaign?q=met.json").text
+
+
 # What a player may do to their own.
 
 

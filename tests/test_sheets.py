@@ -307,3 +307,17 @@ def test_the_small_print_has_names_and_no_ids(run):
     sheet = run("show a.json").stdout
     assert "(with Hero Points rerolled)" in sheet
     assert "Rulings: Rounding: Up" in sheet
+
+
+def test_a_damaged_compiled_template_is_compiled_again(tmp_path):
+    from rollwright.sheets import html
+
+    def drawn():
+        jinja = html.environment().overlay(bytecode_cache=html._Compiled(str(tmp_path)))
+        return jinja.get_template("parties.html").render(parties=[], colours="")
+
+    whole, files = drawn(), list(tmp_path.iterdir())
+    assert files
+    for file in files:
+        file.write_bytes(file.read_bytes()[:20])
+    assert drawn() == whole

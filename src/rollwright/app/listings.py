@@ -127,7 +127,8 @@ class Lister:
 
     def _one(self, file: str, stamp: object, judge: Judge | None) -> Listing | PassedOverError:
         try:
-            character = decode_character(read_character_file(self._store, file, stamp), file)
+            data = read_character_file(self._store, file, stamp)
+            character = opened(decode_character(data, file))
         except PassedOverError as reason:
             return reason
         except InvalidError as error:
@@ -138,8 +139,6 @@ class Lister:
             trouble = "Not legal" if problems else ""
         except InvalidError as error:
             trouble, problems, remarks = "Not checked", [error.summary], []
-        if trouble or not judge:  # otherwise the check has priced it, and once is enough
-            character = opened(character)
         name, game = character.name, character.rules.name
         words = [file, name, game, character.notes, *map(str, character.options.values())]
         words += [*character.texts.values(), "npc" * (character.side == "npc")]

@@ -50,6 +50,7 @@ class Offer(NamedTuple):
     id: str
     name: str
     about: str
+    choices: str  # such as its grades, for a search to find it by
     cost: int | None
     working: str
     is_held: bool  # and cannot be held twice
@@ -113,7 +114,9 @@ def offers(game: Game, traits: list[Trait], owner: str = "") -> dict[str, list[O
             place(game, trial := copied([holder]), spec.ref._replace(owner=holder.ref), spec, 1)
             cost, working = (_line(game, trial[0]).cost or 0) - before, ""
         is_held = spec.id in ids and not repeats
-        offer = Offer(spec.id, spec.name, game.about(spec.id), cost, working, is_held)
+        offer = Offer(
+            spec.id, spec.name, game.about(spec.id), _choices(game, spec.id), cost, working, is_held
+        )
         found.setdefault(game.rules.sheet.heading(spec.kind), []).append(offer)
     return found
 
@@ -136,6 +139,12 @@ def _on_sale(game: Game, *, owned: bool) -> list[tuple[TraitSpec, Line, bool]]:
             ):
                 found.append((spec, _line(game, trait), not any(objections([trait, trait]))))
     return found
+
+
+@lru_cache(maxsize=1024)
+def _choices(game: Game, id: str) -> str:
+    settings = game.hooks.settings(game.traits[id], owned=False).values()
+    return " ".join(word for each in settings if not each.takes_others for word in each.choices)
 
 
 def _line(game: Game, trait: Trait) -> Line:

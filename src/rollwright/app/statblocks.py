@@ -65,6 +65,7 @@ def _character(method: Method, block: StatBlock) -> tuple[Character, list[str]]:
     edits = [edit for each in every_trait(block.traits) for edit in _usable(method, *each, kept)]
     character = make(recipe(game, rolled=False, method=method.id, name=block.name).given(edits))
     kept += _departures(block.traits, character.traits)
+    kept += _doubts(game, character.traits)
     house = [file.name for file in game.in_force.house] + [f.file for f in game.layers.users_files]
     kept += [line for line in block.made_under if not any(name in line for name in house)]
     notes = checked_text("The text for the notes", "\n".join(kept), limits.NOTES_LENGTH)
@@ -84,6 +85,16 @@ def _departures(written: list[Trait], made: list[Trait]) -> Iterator[str]:
     lacking = [f"{t.name} {t.level}" for t in made if t.kind == "attribute" and t.id not in given]
     if lacking:
         yield f"Not given, and taken as: {', '.join(lacking)}."
+
+
+def _doubts(game: Game, traits: list[Trait]) -> Iterator[str]:
+    """What the GM may well mean, but would misprice the character if it were a slip."""
+    if appraiser := game.hooks.appraiser:
+        yield from (f"{each.text} It is taken as written." for each in appraiser.objections(traits))
+    for ref, trait in every_trait(traits):
+        spec = game.traits.get(ref.in_rules)
+        if trait.detail and trait.traits is None and spec and not game.hooks.has_blank(spec):
+            yield f"{trait.title}: the words in brackets have no bearing on its price."
 
 
 def _usable(method: Method, ref: TraitRef, trait: Trait, kept: list[str]) -> Iterator[TraitEdit]:
@@ -112,4 +123,4 @@ def _remarks(who: str, kept: list[str]) -> list[str]:
         return []
     shown = [f"  {line[: limits.NAME_LENGTH]}" for line in kept[:_SHOWN]]
     more = [f"  and {len(kept) - _SHOWN:,} more"] if len(kept) > _SHOWN else []
-    return [f"{who}: {plural(len(kept), 'line')} not used, and kept in the notes:", *shown, *more]
+    return [f"{who}: {plural(len(kept), 'line')} to look at, kept in the notes:", *shown, *more]

@@ -30,7 +30,7 @@ Chance = tuple[str, bytes, str, str, int]
 
 @lru_cache(maxsize=1024)
 def prepared(part: str, percent: int, key: str, label: str, trait: str = "") -> Chance:
-    """A chance for `Roller.take`, with its texts made ready."""
+    """A chance for `Roller.take`. Its full key and its label are the same for every character."""
     full = f"{part}/{key}"
     return full, full.encode(), f"{label} ({percent}%)", trait, percent
 

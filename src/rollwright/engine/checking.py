@@ -32,15 +32,11 @@ def check(character: Character, under: Game | None = None, *, same_traits: bool 
     """Recomputes a character under its own rules, and then under others if they are given.
 
     Without `same_traits`, it is only a remark that those would give other traits.
-    Raises InvalidError if its own rules cannot be loaded. It need not have been `opened`, and
-    its total is up to date afterwards.
+    Raises InvalidError if its own rules cannot be loaded.
     """
     own = game_of(character)
     problems, recomputed = _recompute(own, character)
-    differs = recomputed != character
-    if differs and own.hooks.appraiser:  # the file's total may be by older prices
-        own.hooks.appraiser.appraise(character.traits)
-    if differs and recomputed and (found := list(mismatches(character, recomputed))):
+    if recomputed and (found := list(mismatches(character, recomputed))):
         changed = own.in_force.digest != character.rules.digest
         cause = "The installed rules have changed" if changed else "The file was edited by hand"
         problems.insert(0, f"{cause} (stored → recomputed): {'; '.join(found)}.")

@@ -11,7 +11,7 @@ from rollwright.engine.hooks import Hooks
 from rollwright.errors import InvalidError
 from rollwright.expressions.formula import Formula
 from rollwright.model.refs import TraitRef
-from rollwright.model.traits import BARE, Trait, find
+from rollwright.model.traits import FEWEST_FIELDS, Trait, find
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.choices import PickSpec
 from rollwright.rules.dependencies import Dependencies
@@ -155,7 +155,7 @@ class Game(Rulebook):
         """Refuses a file in which a property is not of the type that the game's code counts on."""
         declared = self.hooks.properties
         for trait in traits:
-            if len(own := trait.__dict__) == BARE:
+            if len(own := trait.__dict__) == FEWEST_FIELDS:
                 continue
             for name in filter(declared.__contains__, own):
                 if type(own[name]) is not declared[name].type and own[name] is not None:

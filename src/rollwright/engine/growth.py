@@ -28,7 +28,7 @@ def priced_moves(
         costs[owners.index(payer) if payer in owners else 0] += line.cost or 0
         for name in line.left_out:
             way_out = Remedy("give-price", {"key": line.id}) if line.takes_a_price else None
-            text = f"{name} has no known price. The GM can adjust it."
+            text = f"{name} has no known price in play. The GM can adjust it."
             violations.append(Violation(text, line.id, way_out))
     priced = {line.id for line in ledger.lines}
     violations += [

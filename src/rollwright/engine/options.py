@@ -39,9 +39,9 @@ def _from_levels(option: OptionSpec, family: str, levels: Mapping[str, int]) -> 
 def own_specialities(book: Rulebook, options: Options) -> dict[str, str]:
     """The speciality that each family means by itself: `{"drive": "drive:car"}`."""
     return {
-        family: TraitRef(family, str(options[id])).in_rules
-        for id, family in book.speciality_options.items()
-        if id in options
+        family: TraitRef(family, str(value)).in_rules
+        for id, value in options.items()
+        if (family := book.speciality_options.get(id))
     }
 
 

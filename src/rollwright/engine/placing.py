@@ -50,5 +50,6 @@ def contradictions(
         if held is None or held.level == level:
             continue
         followed = game.hooks.follows(held)
-        how = f"follows {game.traits[followed].name}" if followed else "is worked out"
-        yield Violation(f"{held.name} {how}, and comes to {held.level}, not {level}.", id)
+        name = followed and game.traits[followed].name
+        how, way_out = (f"follows {name}", f" Change {name}.") if name else ("is worked out", "")
+        yield Violation(f"{held.name} {how}, and comes to {held.level}, not {level}.{way_out}", id)

@@ -11,7 +11,7 @@ from rollwright.errors import InvalidError, Remedy
 from rollwright.model.character import FORMAT, Character
 from rollwright.model.migration import from_format_1
 from rollwright.model.patches import Fields
-from rollwright.model.traits import BARE, PropertyValue, SavedTrait, Trait, as_saved
+from rollwright.model.traits import FEWEST_FIELDS, PropertyValue, SavedTrait, Trait, as_saved
 from rollwright.words import decode_text
 
 # JSON lets these through as they are, and a terminal would act on them.
@@ -36,22 +36,24 @@ def _lists_in(*names_then_types: Any) -> list[str] | None:
     return [name for name, kind in types.items() if kind is list]
 
 
-def _lists_if_sound(saved: Fields) -> list[str] | None:
+def _is_sound(saved: Fields) -> bool:
     """A campaign has thousands of traits, in a few dozen shapes that are each checked once."""
     get = saved.get
-    if len(saved) == BARE and type(get("kind")) is type(get("id")) is type(get("name")) is str:
-        return [] if type(get("level")) is int else None
+    if (
+        len(saved) == FEWEST_FIELDS
+        and type(get("kind")) is type(get("id")) is type(get("name")) is str
+    ):
+        return type(get("level")) is int
     lists = _lists_in(*saved, *map(type, saved.values()))
-    return None if lists and {type(w) for name in lists for w in saved[name]} - {str} else lists
+    return lists is not None and not (lists and {type(w) for n in lists for w in saved[n]} - {str})
 
 
 def _read_trait(_: type, saved: Any) -> Trait:
-    lists = _lists_if_sound(saved) if type(saved) is dict else None
-    if lists is None:
+    if type(saved) is not dict or not _is_sound(saved):
         return _converted(saved)
     trait = object.__new__(Trait)
     trait.__dict__ = saved.copy()
-    if "guidance" in lists:
+    if "guidance" in saved:
         trait.guidance = tuple(trait.guidance)
     return trait
 

@@ -93,7 +93,7 @@ class SavedTrait(TypedDict, total=False):
     guidance: tuple[str, ...]
 
 
-BARE = len(SavedTrait.__required_keys__)  # the size of most traits' `__dict__`
+FEWEST_FIELDS = len(SavedTrait.__required_keys__)  # most traits have just these fields
 FIELDS = SavedTrait.__required_keys__ | SavedTrait.__optional_keys__
 _USUAL = {name: vars(Trait)[name] for name in SavedTrait.__annotations__ if name in vars(Trait)}
 
@@ -102,7 +102,7 @@ def as_saved(trait: Trait) -> dict[str, Any]:
     """The fields that say something, then the properties."""
     own = trait.__dict__
     saved = {"kind": own["kind"], "id": own["id"], "name": own["name"], "level": own["level"]}
-    if len(own) > BARE:
+    if len(own) > FEWEST_FIELDS:
         for name in _in_order(*own):
             if own[name] != _USUAL.get(name):
                 saved[name] = own[name]

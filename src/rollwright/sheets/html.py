@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket
@@ -18,6 +20,7 @@ from rollwright.sheets.sheet import Sheet
 from rollwright.words import inert
 
 TEMPLATES = Path(__file__).parent / "templates"
+_SYNTAX: dict[str, Any] = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
 
 
 def theme(look: Look) -> str:
@@ -49,6 +52,13 @@ def _shown(value: object) -> object:
 class _Compiled(FileSystemBytecodeCache):
     """Compiling a page's templates takes longer than drawing it, so that is done only once."""
 
+    def get_source_checksum(self, source: str) -> str:
+        return super().get_source_checksum(f"{_SYNTAX}{source}")
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):  # it is then compiled again
+            super().load_bytecode(bucket)
+
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):  # such as a read-only folder
             Path(self.directory).mkdir(exist_ok=True)
@@ -59,13 +69,11 @@ class _Compiled(FileSystemBytecodeCache):
 def environment(*folders: Path) -> Environment:
     jinja = Environment(
         loader=FileSystemLoader([*folders, TEMPLATES]),
-        autoescape=True,
         undefined=StrictUndefined,
         finalize=_shown,
-        trim_blocks=True,
-        lstrip_blocks=True,
         auto_reload=False,
         bytecode_cache=_Compiled(str(TEMPLATES / "__pycache__")),
+        **_SYNTAX,
     )
     jinja.globals["theme"] = jinja.filters["theme"] = theme
     jinja.filters["verbatim"] = escape  # for text that a form sends back, which must not change

@@ -25,7 +25,7 @@ from rollwright.sheets.tracks import TrackRow, track_rows
 from rollwright.words import listed, ruling_name, title
 
 _PLACES = {"attribute": 0, "stat": 1, "advantage": 3, "disadvantage": 4, "drawback": 4}
-_UNTELLING = _PLACES.keys() - {"advantage"}
+_NOT_IN_A_SUMMARY = _PLACES.keys() - {"advantage"}
 _MOST_BOXES = 40
 TO_FILL = " "  # a title, a fact or a level that is left for a pencil
 
@@ -223,7 +223,7 @@ def _place(kind: str) -> int:
 
 def summary(character: Character) -> str:
     """For a list: a character's total, if it has one, and the three traits that say most."""
-    telling = [t for t in character.traits if t.kind not in _UNTELLING and t.traits is None]
+    telling = [t for t in character.traits if t.kind not in _NOT_IN_A_SUMMARY and t.traits is None]
     best = sorted(telling, key=attrgetter("level"), reverse=True)[:3]
     traits = ", ".join([f"{t.name} {t.level}" if t.level > 1 else t.title for t in best])
     return " · ".join(filter(None, [_total(character), traits]))

@@ -22,13 +22,14 @@ _TEMPLATES = Path(__file__).parent / "templates"
 _CACHE_LIFE = 10  # compilations that an unused entry survives; the binding has no call to evict
 _UNSPLIT_KB = 330_000  # about 120 heroes. Up to here, batches would cost time and save little
 _BATCH_KB = 150_000
+_KEY_OR_EMPTY = re.compile(rb'"(?:\w+":|")')
 _LONG_WORD = re.compile(rb'[^ "]{22,}')  # looks.typ gives each of its letters a box
 _one_at_a_time = Lock()  # so that a server's downloads do not add up
 
 
 def kilobytes(json: bytes) -> int:
     """Roughly the memory that Typst needs to set this data, by a fit to measurements."""
-    texts = json.count(b'"') // 2 - json.count(b'":') - json.count(b'""')  # no keys, none empty
+    texts = json.count(b'"') // 2 - len(_KEY_OR_EMPTY.findall(json))
     return 11 * texts + len(json) // 5 + 2 * sum(map(len, _LONG_WORD.findall(json)))
 
 

@@ -1,5 +1,6 @@
 """A request and a response, as the pages see them on any host."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,8 @@ from rollwright.app.games import Game
 from rollwright.app.odds import Report
 from rollwright.errors import InvalidError
 from rollwright.words import whole_number
+
+_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")  # as the pages print them
 
 
 class Fields(dict[str, str]):
@@ -95,7 +98,7 @@ class Request:
         return verb, target
 
     def number(self, name: str, label: str) -> int:
-        number = whole_number(self[name])
+        number = whole_number(_THOUSANDS.sub("", self[name]))
         if number is None:
             raise InvalidError(f"{label} should be a whole number, not '{self[name]}'.")
         return number

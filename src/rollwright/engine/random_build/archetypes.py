@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from rollwright.engine.options import own_specialities
 from rollwright.engine.pricing import PriceList
+from rollwright.model.refs import TraitRef
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.rulebook import Rulebook
 from rollwright.rules.schema import Archetype
@@ -43,8 +43,9 @@ def speciality_choices(
     prices: PriceList, archetype: Archetype, family: str, pins: Mapping[str, int]
 ) -> list[str]:
     """What plain `drive` or `sportsman` may mean: the option's, a pinned one, or a listed one."""
-    if own := own_specialities(prices.book, prices.options).get(family):
-        return [own]
+    for id, value in prices.options.items():
+        if prices.book.speciality_options.get(id) == family:
+            return [TraitRef(family, str(value)).in_rules]
     if pinned := [id for id, level in pins.items() if prices.spec(id).family == family and level]:
         return [max(pinned, key=lambda id: abs(pins[id]))]
     ids = [spec.id for spec in prices.book.traits.specialities(family)]

@@ -68,7 +68,7 @@ class Builds:
         self.total = sum(ways for _, ways in self._sums)
 
     def build(self, number: int) -> dict[str, int]:
-        """The levels of the build with this number, from 0 to below `total`, but no starts."""
+        """What the build with this number buys. The numbers run from 0 to below `total`."""
         for points, ways in self._sums:  # noqa: B007
             if number < ways:
                 break

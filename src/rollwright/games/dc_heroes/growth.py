@@ -21,6 +21,7 @@ from rollwright.games.dc_heroes.costs import (
 )
 from rollwright.games.dc_heroes.schema import HeroRules
 from rollwright.model.traits import Trait
+from rollwright.words import listed
 
 _GMS_FIGURES = ("price", "base_cost", "factor_cost")
 
@@ -66,7 +67,8 @@ def _refusals(rules: HeroRules, old: Trait | None, new: Trait | None) -> Iterato
     if new.linked and not old.linked:
         yield f"{old.name} can be linked only when it is first bought."
     if _subskills(rules, old) - _subskills(rules, new):
-        yield f"{old.name} cannot give up a subskill."
+        held = listed(sorted(_subskills(rules, old)))
+        yield f"{old.name} cannot give up a subskill. To add one, list {held} with it."
     if set(old.bonuses or ()) - set(new.bonuses or ()) or (old.mystic_link and not new.mystic_link):
         yield f"{old.name} cannot give up a bonus."
     if set(new.limitations or ()) - set(old.limitations or ()) or (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rollwright.games.dc_heroes.costs import EXTRAS
 from rollwright.games.dc_heroes.schema import (
     HERO_POINTS,
     INITIATIVE,
@@ -10,6 +11,7 @@ from rollwright.games.dc_heroes.schema import (
     WORTH,
     HeroRules,
 )
+from rollwright.games.dc_heroes.statblock_entries import notes_for
 from rollwright.games.dc_heroes.statblock_syntax import (
     GADGET_NUMBERS,
     HEADINGS,
@@ -18,6 +20,7 @@ from rollwright.games.dc_heroes.statblock_syntax import (
     NUMBERS,
     TAKEN,
     UNLISTED,
+    in_quotes,
     is_plain_name,
     quoted,
 )
@@ -58,7 +61,8 @@ def _entry(rules: HeroRules, trait: Trait) -> str:
     name = quoted(trait.name, whole=True) if unlisted else trait.name
     name = f"{trait.grade} {name}" if trait.grade else name
     if trait.detail:
-        name += f" ({quoted(trait.detail)})"
+        is_misread = trait.kind not in EXTRAS and notes_for(rules, trait.detail)
+        name += f" ({in_quotes(trait.detail) if is_misread else quoted(trait.detail)})"
     if trait.kind not in ("power", "skill"):
         return name + _braces(trait)
     skill = rules.skills.get(trait.ref.id)

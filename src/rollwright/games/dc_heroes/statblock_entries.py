@@ -25,6 +25,7 @@ from rollwright.words import hyphens, slug, title, whole_number
 _LONGEST = 100 * limits.NAME_LENGTH  # a gadget with every power is shorter
 _LAST_NUMBER = re.compile(r"(?:(?<=[\s:=])-)?(?<![0-9])[0-9]{1,9}(?=(?: ?(?i:APs?))?[\s*]*$)")
 _BEFORE_A_BLANK = re.compile(r":\s*|\s(?:of|to|towards?)\s", re.IGNORECASE)
+_FACTOR_CHANGE = re.compile(r"([+-][0-9]{1,3}) ?FC", re.IGNORECASE)
 _IN_A_GADGET = ("attribute", RATING, "power", "skill", *EXTRAS)
 _OTHER_WORDS = {
     "dex": ("dexterity",),
@@ -38,6 +39,8 @@ _OTHER_WORDS = {
     "connection": ("connections",),
     "martial-artist": ("martial-arts",),
     "skin-armor": ("skin-armour",),
+    "secret-identity": ("secret-id",),
+    "public-identity": ("public-id",),
 }
 
 
@@ -63,6 +66,24 @@ def _name_and_number(text: str) -> tuple[str, int | None]:
     return text[: found.start()].rstrip(" \t:=*"), number
 
 
+def notes_for(rules: HeroRules, aside: str) -> str:
+    """What braces would hold, if round brackets have only such words as "Fatiguing" or "-1 FC"."""
+    notes = [] if is_quoted(aside) else [_note_for(rules, each) for each in items(aside)]
+    return ", ".join(notes) if all(notes) else ""
+
+
+def _note_for(rules: HeroRules, words: str) -> str:
+    if found := _FACTOR_CHANGE.fullmatch(hyphens(words)):
+        return f"{NUMBERS['factor']}: {found[1]}"
+    for key, label in LISTS.items():
+        if ":" in words and _key(words.partition(":")[0]) in (key, _key(label)):
+            return words
+        listed = getattr(rules.prices, key)
+        if _key(words) in (_key(word) for id in listed for word in (id, listed[id].name or id)):
+            return f"{label}: {words}"
+    return ""
+
+
 class EntryReader:
     """Each method gives None for an entry that it does not understand in full."""
 
@@ -75,6 +96,13 @@ class EntryReader:
             short = [name[:3]] if kind == "attribute" else []
             for word in (*short, *_OTHER_WORDS.get(id, ())):
                 self._ids.setdefault((kind, _key(word)), id)
+        # Players shorten Serious Irrational Fear to SIF.
+        self._spelt_out = {
+            "".join(word[0] for word in words).upper(): words
+            for id, entry in rules.drawbacks.items()
+            for grade in entry.grades
+            if len(words := [grade, *id.split("-")]) == 3
+        }
 
     def trait(self, kinds: Iterable[str], name: str, level: int = 1) -> Trait | None:
         """The trait of one of these kinds that goes by this name."""
@@ -110,13 +138,16 @@ class EntryReader:
         if inside["["]:
             return None
         for kind in kinds:
+            asides, notes = inside["("], inside["{"]
             if kind in EXTRAS:
-                trait = self._extra(kind, head, inside["("])
-                trait = trait or self._run_on(kind, head, inside["("])
+                trait = self._extra(kind, head, asides) or self._run_on(kind, head, asides)
             else:
-                trait = self._with_aps(kind, head, inside["("], inside["{"])
+                meant = {each: found for each in asides if (found := notes_for(self._rules, each))}
+                asides = [each for each in asides if each not in meant]
+                notes = [*notes, *meant.values()]
+                trait = self._with_aps(kind, head, asides, notes)
             if trait:
-                return self.with_notes(trait, inside["{"])
+                return self.with_notes(trait, notes)
         return None
 
     def _with_aps(self, kind: str, head: str, asides: list[str], braces: list[str]) -> Trait | None:
@@ -174,6 +205,8 @@ class EntryReader:
         """The grade comes before the name, or else in the brackets, beside any blank."""
         entries = self._rules.advantages if kind == "advantage" else self._rules.drawbacks
         words = head.split()
+        if kind == "drawback" and len(words) == 1:
+            words = self._spelt_out.get(words[0].upper(), words)
         for at in range(min(len(words), 5)):
             if trait := self.trait([kind], " ".join(words[at:])):
                 grades = {_key(grade): grade for grade in entries[trait.id].grades}
@@ -184,9 +217,12 @@ class EntryReader:
             return None
         if grades and not trait.grade:
             pieces = [piece for text in asides for piece in items(text)]
-            if named := next((piece for piece in pieces if _key(piece) in grades), None):
-                pieces.remove(named)
-                trait.grade, asides = grades[_key(named)], pieces
+            named = [piece for piece in pieces if _key(piece) in grades]
+            if len(named) > 1:  # several in one bracket, which only their writer can part
+                return None
+            if named:
+                pieces.remove(named[0])
+                trait.grade, asides = grades[_key(named[0])], pieces
         if asides or entries[trait.id].blank is not None:
             trait.detail = ", ".join(map(unquoted, asides))
         return trait

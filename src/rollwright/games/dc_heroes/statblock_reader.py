@@ -17,13 +17,16 @@ _KINDS = {slug(word): kind for kind, heading in HEADINGS.items() for word in (ki
 _KINDS["gadgets"] = "gadget"
 _ORDER = ("attribute", "power", "gadget", "skill", "advantage", "drawback", "stat")
 _CELL = re.compile(
-    r"[\s,;|]*+([^\W\d_][^\d:=,;|\t]{0,40}?)\s*+[:=]?\s*+(-?[0-9]{1,9})(?![^\s,;|{])"
+    r"[\s,;|]*+([^\W\d_][^\d:=,;|\t]{0,40}?)\s*+[:=]?\s*+"
+    r"(-?(?:[0-9]{1,3},[0-9]{3}|[0-9]{1,9}))(?:\.(?![0-9]))?(?![^\s,;|{])"
     r"(?:\s*+\{([^{}]*)\})?"
 )
 _LABEL = re.compile(r"([^\W\d_][^:\t()\[\]]{0,40})[:\t]\s*+(.*)")
 _CONTINUES = re.compile(r"[(\[{]|[0-9]+(?:$|[\s,;*])")
 _AFTER_APS = re.compile(r"(?<=[0-9]) (?=[^\W\d_])")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
+# Not [i], as italics mean something in a gadget.
+_BBCODE = re.compile(r"\[/?(?:b|u|center|code|color|font|quote|size)(?:=[^\]]*)?\]", re.IGNORECASE)
 _NUMBER_BELOW = re.compile(r":[ \t]*+\r?\n(?=[ \t]*+[0-9]+(?![^\s,;\]]))")
 _LONGEST_ENTRY = 20  # in lines
 
@@ -57,6 +60,10 @@ class _Reader:
                 self._understood()
                 self._kind = _KINDS[label]
                 self._list(rest, headed=True)
+            elif label == "connections" and self._entries.read("advantage", _first(line), []):
+                self._understood()
+                self._kind = "advantage"
+                self._list(line, headed=True)
             elif self._kind and line and self._list(line, headed=False):
                 pass
             elif found := self._cells(line):
@@ -136,7 +143,7 @@ class _Reader:
         return (cells, rest) if cells and not is_prose else None
 
     def _cell(self, found: re.Match[str]) -> Trait | None:
-        level = int(found[2])
+        level = int(found[2].replace(",", ""))
         if slug(found[1]) == WORTH:
             return Trait("stat", WORTH, found[1], level)
         trait = self._entries.trait(("attribute", "stat"), found[1], level)
@@ -215,12 +222,18 @@ class _Reader:
 
 
 def _unmarked(line: str) -> str:
-    """Without the Markdown that a forum post has. No line of our own layout starts with it."""
+    """Without a forum's Markdown or BBCode. Our own layout has those only within a user's words."""
+    if '"' not in line and not line.startswith("Name: "):
+        line = _BBCODE.sub("", line).strip()
     return _BOLD.sub(r"\1", line).lstrip("# ") if re.match(r"\*\*|#+ ", line) else line
 
 
 def _entries_in(text: str) -> list[str]:
     return [entry.lstrip("-•* \t").removesuffix(".") for entry in items(text)]
+
+
+def _first(line: str) -> str:
+    return _entries_in(line)[0]
 
 
 def _label(line: str) -> tuple[str, str]:

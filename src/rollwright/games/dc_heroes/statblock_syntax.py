@@ -38,8 +38,12 @@ def quoted(text: str, *, whole: bool = False) -> str:
     """A user's words, in quotes if they would be misread. `whole` is for those not in brackets."""
     special = r'["()\[\]{},;:*]|^[-•]|\d$' if whole else r'["()\[\]{}]|^ML$'
     if re.search(special, text, re.IGNORECASE) or text != " ".join(text.split()):
-        return '"' + text.replace('"', '""') + '"'
+        return in_quotes(text)
     return text
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def is_quoted(text: str) -> bool:

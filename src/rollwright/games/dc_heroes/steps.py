@@ -98,11 +98,11 @@ class HeroSteps(Steps[HeroRules]):
         hero_points = stats.roll_hero_points(hero)
         dice.begin("wealth")
         wealth = attributes.roll_traits(hero, self.stats).values()
-        held = [skill for skill in hero.skills.values() if skill.level or skill.linked]
+        learnt = [skill for skill in hero.skills.values() if skill.level or skill.linked]
         molds = map(hero.trait, hero.molds)
         return [
             *hero.attributes.values(),
-            *numbered([*molds, *hero.powers, *hero.gadgets, *held, *advantages, *drawbacks]),
+            *numbered([*molds, *hero.powers, *hero.gadgets, *learnt, *advantages, *drawbacks]),
             hero_points,
             *wealth,
             *map(hero.trait, self.worked_out),

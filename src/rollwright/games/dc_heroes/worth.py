@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import msgpack, structs
+from msgspec import structs
 
 from rollwright.engine.appraisal import Ledger, Line
 from rollwright.games.dc_heroes.costs import (
@@ -20,12 +20,11 @@ from rollwright.games.dc_heroes.costs import (
     unpriced_modifiers,
 )
 from rollwright.games.dc_heroes.schema import HeroRules
-from rollwright.model.traits import BARE, Trait
+from rollwright.model.traits import FEWEST_FIELDS, FIELDS, Trait
 from rollwright.words import plural
 
 _MOST_REMEMBERED = 10_000  # so that a long batch takes no more memory than a short one
-_NO_BLANK = {"detail": None}  # it differs from hero to hero, and has no bearing on a price
-_encode = msgpack.Encoder().encode
+_FROM_THE_DICE = {*FIELDS, "link", "linked", "mystic_link", "subskills"} - {"traits"}
 
 
 def ledger(rules: HeroRules, traits: list[Trait]) -> Ledger:
@@ -50,12 +49,20 @@ class QuickWorth:
         left_out: list[str] = []
         for trait in traits:
             own = trait.__dict__
-            if len(own) == BARE or own["id"] in NEVER_PRICED:
-                key: object = own["id"], own["level"]
-            elif own.get("traits") is None:
-                key = _encode(own | _NO_BLANK if "detail" in own else own)
-            else:
-                key = None
+            key: object = None  # a trait that has more than the dice give is priced each time
+            if len(own) == FEWEST_FIELDS:
+                key = own["kind"], own["id"], own["level"]
+            elif _FROM_THE_DICE.issuperset(own):
+                get, subskills = own.get, own.get("subskills")
+                key = (
+                    own["kind"],
+                    own["id"],
+                    own["level"],
+                    get("grade"),
+                    get("linked"),
+                    get("mystic_link"),
+                    None if subskills is None else tuple(subskills),
+                )
             price = known(key)
             total += self._learn(key, trait, traits, left_out) if price is None else price
         return total, left_out
@@ -67,13 +74,13 @@ class QuickWorth:
             parts, unknown = self(trait.traits)
             if not unknown and all(each.kind != "drawback" for each in trait.traits):
                 return -(-parts // rules.prices.gadgets.divide_if_taken)
-        if trait.traits is None and key in self._others:
+        if key in self._others:
             price = self._others[key]
         else:
             price = price_of(rules, trait) if _is_bought(trait) else 0
             if trait.traits is not None or own.get("bonuses") or own.get("limitations"):
                 left_out += _line(rules, trait, (), trait.id).left_out if price is not None else ()
-            elif len(self._known) + len(self._others) < _MOST_REMEMBERED:
+            elif key and len(self._known) + len(self._others) < _MOST_REMEMBERED:
                 if price is None or own.get("mystic_link"):
                     self._others[key] = price
                 else:

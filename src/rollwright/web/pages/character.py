@@ -47,7 +47,7 @@ def _quote(request: Request, file: str) -> Response:
 
 def _wanted(request: Request, character: Character) -> tuple[str, str]:
     """With no level, it is the next one."""
-    key, level = _held(character).get(request["wanted"], request["wanted"]), request["wanted-level"]
+    key, level = _key(character, request["wanted"]), request["wanted-level"]
     return (key, level) if level else (f"{key}+", "1")
 
 
@@ -91,7 +91,7 @@ def _change(request: Request) -> Callable[[Character], Character]:
             return lambda c: changes.spend(c, [_wanted(request, c)])
         case "adjust":
             typed, level, why = request["trait"], request["level"], request["adjust-why"]
-            return lambda c: changes.adjust(c, [(_held(c).get(typed, typed), level)], why)
+            return lambda c: changes.adjust(c, [(_key(c, typed), level)], why)
         case "edit":
             edits = [*_typed_texts(request).items(), *read_levels(request["given"])]
             return lambda c: changes.edit(c, edits)
@@ -132,8 +132,21 @@ def _held(character: Character) -> dict[str, str]:
     owned = ((owner, trait) for owner in character.traits for trait in owner.traits or ())
     held = dict(reversed(held.items()))
     held |= {f"{owner.title}: {trait.title}": f"{owner.id}/{trait.id}" for owner, trait in owned}
-    game = game_if_any(character)
-    return held | (changes.property_keys(game, character) if game else {})
+    if game := game_if_any(character):
+        for owner in (each for each in character.traits if each.ref.id in game.rules.other_kinds):
+            for id in game.hooks.first_owned:
+                held.setdefault(f"{owner.title}: {name_of(game, id)}", f"{owner.id}/{id}")
+        held |= changes.property_keys(game, character)
+    return held
+
+
+def _key(character: Character, typed: str) -> str:
+    """The key for words on the list, or for a new part that follows its owner's name."""
+    if key := _held(character).get(typed):
+        return key
+    name, colon, part = typed.rpartition(": ")
+    owners = (t for t in character.traits if name in (t.title, t.detail))
+    return f"{owner.id}/{part}" if colon and (owner := next(owners, None)) else typed
 
 
 def _adjustable(game: Game | None, character: Character, ids: Sequence[str]) -> list[str]:

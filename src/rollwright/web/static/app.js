@@ -75,8 +75,9 @@ function restore(typed) {
 
 function filter() {
   const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}\s]/gu, "");
+  const stem = (word) => word.replace(/^(.{3,})(ing|ible)$/, "$1");
   for (const field of all("[data-filter]")) {
-    const wanted = plain(field.value).split(/\s+/);
+    const wanted = plain(field.value).split(/\s+/).map(stem);
     const items = all(`${field.dataset.filter} [data-words]`);
     const matches = (text) => wanted.every((word) => plain(text).includes(word));
     const isAName = items.some((item) => matches(item.dataset.words));
