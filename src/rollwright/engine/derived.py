@@ -29,8 +29,7 @@ def derive(game: Game, traits: list[Trait], options: Options, choices: Choices) 
     if not (game.traits.derived or game.modified or rules.guides or rules.remarks):
         return Derived(held, hooks.remarks(held))
     values = Values(game, traits, options, choices, held)
-    _list_what_follows(game, traits, held, values)
-    held = by_id(traits)
+    held = _list_what_follows(game, traits, held.copy(), values)
     plain, npc = _undescribed(game), game.npc_type(options) or _NO_NPC
     for id, trait in held.items():
         if id in plain:
@@ -54,23 +53,26 @@ def _undescribed(game: Game) -> set[str]:
 
 def _list_what_follows(
     game: Game, traits: list[Trait], held: dict[str, Trait], values: Values
-) -> None:
-    """Puts derived traits on the sheet, and those that something modifies."""
+) -> dict[str, Trait]:
+    """Puts derived traits on the sheet and in `held`, and those that something modifies."""
     new, catalog = [], game.traits
     # All are worked out before any is listed, so that none counts another by its kind.
     levels = [values.derived(spec) for spec in catalog.derived]
     for spec, level in zip(catalog.derived, levels, strict=True):
         if spec.id not in held:
             if level is not None:
-                new.append(spec.trait(level))
+                held[spec.id] = spec.trait(level)
+                new.append(held[spec.id])
         elif level is None:
-            traits.remove(held[spec.id])
+            traits.remove(held.pop(spec.id))
         else:
             held[spec.id].level, held[spec.id].kind = level, spec.kind_at(level)
     for spec in game.modifiable:
         if spec.id not in held and spec.rule.formula is None and values.modifiers(spec):
-            catalog.insert(traits, spec.trait(values.bought(spec.id)))
+            held[spec.id] = spec.trait(values.bought(spec.id))
+            catalog.insert(traits, held[spec.id])
     catalog.insert_all(traits, new)
+    return held
 
 
 def _describe(game: Game, trait: Trait, spec: TraitSpec, values: Values, npc: Npc) -> None:

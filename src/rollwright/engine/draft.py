@@ -50,7 +50,7 @@ class Draft:
         self.option_specs, self.pools = game.options_of(method_id), game.pools_of(method_id)
         self.options: Options = {}
         self.fixed_options: frozenset[str] = frozenset()  # those that an archetype may not choose
-        self._traits: list[Trait] = []
+        self.traits: list[Trait] = []  # change them with `put`, or call `traits_changed` after
         self._held: dict[str, Trait] = {}
         self._values: Values | None = None  # until anything that formulas read changes
         self.violations: list[Violation] = []
@@ -74,18 +74,8 @@ class Draft:
         self.converted_from: str | None = None
         self.before_overrides: dict[str, int] = {}
 
-    @property
-    def traits(self) -> list[Trait]:
-        """To change them, use `put`, set a whole new list, or call `traits_changed` after."""
-        return self._traits
-
-    @traits.setter
-    def traits(self, traits: list[Trait]) -> None:
-        self._traits = traits
-        self.traits_changed()
-
     def traits_changed(self) -> None:
-        self._held, self._values = by_id(self._traits), None
+        self._held, self._values = by_id(self.traits), None
 
     def spec(self, id: str) -> TraitSpec:
         return self.game.traits.named(id, self.creation.names)
@@ -105,7 +95,7 @@ class Draft:
             trait.level, trait.kind = level, spec.kind_at(level)
         else:
             self._held[spec.id] = trait = spec.trait(level)
-            self.game.traits.insert(self._traits, trait)
+            self.game.traits.insert(self.traits, trait)
         return trait
 
     def give(self, spec: TraitSpec, level: int) -> Trait:
@@ -132,7 +122,7 @@ class Draft:
         if more:
             held = self._held | {trait.id: trait for trait in more}
             return Values(self.game, list(held.values()), self.options, choices, held)
-        self._values = Values(self.game, self._traits, self.options, choices, self._held)
+        self._values = Values(self.game, self.traits, self.options, choices, self._held)
         return self._values
 
     def level_by(self, rule: int | str, spec: TraitSpec) -> int:

@@ -76,7 +76,7 @@ class Method:
             case "python":
                 from rollwright.engine.steps.python import run_python
 
-                return run_python
+                return partial(run_python, self._plan.steps == [_PYTHON])
             case "buy":
                 from rollwright.engine.steps.buy import buy
 

@@ -54,7 +54,7 @@ class Steps(Hooks[R], ABC):
         return trait
 
 
-def run_python(draft: Draft) -> None:
+def run_python(is_alone: bool, draft: Draft) -> None:
     steps, given = draft.game.hooks, draft.creation.options
     assert isinstance(steps, Steps), "a method with this step is checked to have Python"
     settled = {id: draft.options.get(id, value) for id, value in given.items()} if given else {}
@@ -64,6 +64,8 @@ def run_python(draft: Draft) -> None:
         ids = {trait.id for trait in traits}
         traits = [*(trait for trait in draft.traits if trait.id not in ids), *traits]
     draft.traits = traits
+    if not is_alone:  # other steps will read them
+        draft.traits_changed()
     draft.options |= choices.settled
     if len(choices.given) > len(given):
         asked = {id: value for id, value in choices.given.items() if id not in given}

@@ -104,7 +104,11 @@ def latest(held: list[Trait], id: str, owner: TraitRef | None = None) -> str:
 
 
 def _repeats(held: list[Trait], id: str, entry: ListedTrait) -> bool:
-    return not entry.repeatable and id in [trait.id for trait in held]
+    if not entry.repeatable:
+        for trait in held:
+            if trait.id == id:
+                return True
+    return False
 
 
 def never_stops(what: str) -> InvalidError:
