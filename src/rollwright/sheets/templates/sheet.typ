@@ -43,13 +43,12 @@
 #let panels(look, across, labels, attributes, stats) = {
   let panel(row, fill, ..span) = grid.cell(..span, stroke: look.cell.stroke, fill: fill, inset: (x: 7pt, y: 5.5pt), {
     let small = (row.aside, ..row.notes).filter(note => note != "")
-    grid(
-      columns: (1fr, auto),
-      column-gutter: 3pt,
-      align: horizon,
-      text(0.84em, font: mono, weight: "bold", words(row.title)),
-      if row.level == to-fill { v(17pt) } else { text(17pt, font: mono, weight: "bold", fill: look.accent, row.level) },
-    )
+    let title = text(0.84em, font: mono, weight: "bold", words(row.title))
+    let level = if row.level == to-fill { v(17pt) } else { text(17pt, font: mono, weight: "bold", fill: look.accent, row.level) }
+    // A line of text is set much faster than a grid, and serves where nothing has to wrap.
+    if row.level != to-fill and row.title.len() + 2 * row.level.len() <= 12 and across <= 3 {
+      block(text(baseline: -2.7pt, title) + h(1fr) + level)
+    } else { grid(columns: (1fr, auto), column-gutter: 3pt, align: horizon, title, level) }
     for note in small { block(above: 0.35em, par(leading: 0.3em, text(0.64em, fill: grey, words(note)))) }
     if row.boxes > 0 { block(above: 0.5em, tick-boxes(row.boxes, 9pt)) }
   })
