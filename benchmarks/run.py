@@ -12,6 +12,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -79,6 +80,11 @@ def characters(game: rollwright.Game, given: dict[str, int], count: int) -> None
     deque(rollwright.roll_many(game, count, given, seed="benchmark"), maxlen=0)
 
 
+def in_d20_rolls(game: str | Path, given: dict[str, int]) -> float:
+    batch = partial(characters, rollwright.load(game), given, 1000)
+    return 25 * ratio(batch, partial(d20_rolls, "2d10", 25_000), rounds=5)
+
+
 def rolling() -> Iterator[Figure]:
     for expression in ("2d10", "4d6kh3"):
         times = ratio(partial(d20_rolls, expression, 5000), partial(own_rolls, expression, 5000))
@@ -96,8 +102,9 @@ def rolling() -> Iterator[Figure]:
         ("A random mouse", "mausritter", {}),
         ("A random first-level D&D character", EXAMPLES / "dnd-first-level.toml", {}),
     ):
-        batch = partial(characters, rollwright.load(game), given, 1000)
-        rolls = 25 * ratio(batch, partial(d20_rolls, "2d10", 25_000), rounds=9)
+        # How a process happens to lie in memory moves its figure by up to 5%.
+        with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+            rolls = statistics.median(pool.starmap(in_d20_rolls, [(game, given)] * 5, 1))
         most = 22 if game == "dc-heroes" else 25
         yield Figure(work, f"{rolls:.1f} d20 rolls of `2d10`", f"{most} or fewer", rolls <= most)
 
