@@ -210,12 +210,22 @@ def test_a_fair_party_with_foes(foes, share, page, app):
 
 
 def test_the_gm_gives_a_new_gadget_its_parts_by_name(page, app):
-    rollwright.save(rollwright.build("dc-heroes", {}, name="Zed"), app.folder / "zed.json")
+    given = {"gadget/body": 2, "connection": "Ring"}
+    rollwright.save(rollwright.build("dc-heroes", given, name="Zed"), app.folder / "zed.json")
     page.goto("/character/zed.json")
     page.get_by_text("Adjust, as the GM").click()
-    for trait, level in [("Gadget", "Ring"), ("Gadget (Ring): BODY", "4"), ("Ring: Flight", "6")]:
+    for trait, level in [
+        ("gadget", "Ring"),
+        ("Gadget (Ring): BODY", "4"),
+        ("ring: Flight", "6"),
+        ("Hero Points", "1,200"),
+    ]:
         page.get_by_label("Trait", exact=True).fill(trait)
         page.get_by_label("New level").fill(level)
         press(page, "Adjust")
     [hero] = saved(app)
-    assert {each.id: each.level for each in hero.trait("gadget").traits} == {"body": 4, "flight": 6}
+    assert {each.id: each.level for each in hero.trait("gadget.2").traits} == {
+        "body": 4,
+        "flight": 6,
+    }
+    assert hero.level("hero-points") == 1200

@@ -171,7 +171,7 @@ def test_house_rules_own_traits_read_back(house):
         ("Dex: 05  Str: 03  Bod: 04", "Dex 5, Str 3, Body 4."),
         ("HP: 045  Wealth: 005", "Hero Points: 45. Wealth: 5."),
         ("Serious Irrational Fear (Deep water)", "SIF of Deep water"),
-        ("Serious Irrational Fear (Deep water)", "sif (Deep water)"),
+        ("Serious Irrational Fear (Deep water)", "sif toward Deep water"),
         ("Powers: Flight*: 05", "**Powers:** Flight*: 05"),
         ("Wealth: 005", "Resources {or Wealth}: 005"),
         ("Force Field: 02", "Force Field (2)"),
@@ -190,7 +190,13 @@ def test_other_ways_to_write_it(ours, theirs):
     [
         ("Powers: Fog: 03 {Limitation: Fatiguing}", "Powers: Fog 3 (fatiguing)"),
         ("Powers: Fog: 03 {Limitation: Wet}", "Powers: Fog 3 (Limitation: Wet)"),
-        ("Powers: Fog (ML): 03 {Bonus: Range, Factor: 2}", "Powers: Fog (ML) 3 (Range, +2 FC)"),
+        (
+            "Powers: Fog (ML): 03 {Bonus: Range, Limitation: Lethal}",
+            "Powers: Fog (ML) 3 (Range, Lethal)",
+        ),
+        ("Drawbacks: Serious Psychological Instability", "Drawbacks: SPI"),
+        ('Equipment: .45 "Bet" [BODY 04]', '[b]Equipment:[/b] .45 "Bet" [Body 4]'),
+        ("Name: Bob\nDex: 05", "Name: [b]Bob[/b]\nDex: [b]5[/b]"),
         ("Skills: Thief (Stealth): 04 {Factor: -1}", "Skills: Thief (Stealth) 4 (-1 FC)"),
         ("HP: 1200", "Hero Points: 1,200"),
         ("Drawbacks: Secret Identity", "Drawbacks: Secret ID"),
@@ -206,9 +212,13 @@ def test_other_ways_to_write_one_line(ours, theirs):
     assert read_statblocks(RULES, theirs) == [block._replace(unread=[])]
 
 
-@pytest.mark.parametrize("label", ["Fatiguing", "Limitation: Wet", "-1 FC", "Range, Lethal"])
-def test_a_label_that_looks_like_a_limitation_reads_back(label):
-    hero = rollwright.build("dc-heroes", {"flight": 5, "flight/detail": label}, name="Gale")
+@pytest.mark.parametrize(
+    "label", ["Fatiguing", "Limitation: Wet", "-1 FC", "Range, Lethal", "Linked", "m.l."]
+)
+def test_a_label_that_looks_like_a_mark_reads_back(label):
+    hero = rollwright.build(
+        "dc-heroes", {"flight": 5, "flight/detail": label}, name="Agent [B] Smith"
+    )
     reads_back([hero], printed([hero]))
 
 
@@ -216,6 +226,11 @@ def test_a_label_that_looks_like_a_limitation_reads_back(label):
     ("line", "said"),
     [
         ("Powers: Flight 5 (only at night)", "words in brackets have no bearing on its price"),
+        ("Powers: Fog 8 (Fatiguing, -2 FC)", "Fog (Fatiguing, -2 FC): the words in brackets"),
+        ("Powers: Fog 8 (Limitation: Wet -2 FC)", "the words in brackets have no bearing"),
+        ("Powers: Fog 8 (+2 FC) (-1 FC)", "Fog (+2 FC, -1 FC): the words in brackets"),
+        ("Drawbacks: CIA (wanted by)", "Drawbacks: CIA (wanted by)"),
+        ("Drawbacks: MIF of bats and SIF of fire", "Drawbacks: MIF of bats and SIF of fire"),
         ("Powers: Flight 5\nPowers: Flight 5", "Flight can be held only once."),
         ("Advantages: Connection (Police, High; Street, Low)", "(Police, High; Street, Low)"),
     ],

@@ -102,8 +102,8 @@ def test_counting_agrees_with_brute_force(ladders, points, requirements, may_lea
     expected = {build: weight for build, (cost, weight) in legal.items() if cost >= enough}
 
     builds = Builds(offers, points, requirements, may_leave)
-    drawn = (sorted(builds.build(number).items()) for number in range(builds.total))
-    assert Counter(tuple(level for _, level in build) for build in drawn) == expected
+    drawn = map(builds.build, range(builds.total))
+    assert Counter(tuple(build.get(o.id, 0) for o in offers) for build in drawn) == expected
 
 
 def test_a_game_without_archetypes_draws_evenly_among_the_fullest_builds():

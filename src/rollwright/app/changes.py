@@ -25,10 +25,19 @@ from rollwright.engine.single_rolls import single_rolls
 from rollwright.model.character import Character, Move
 from rollwright.model.differences import differences
 from rollwright.model.history import headline
-from rollwright.model.traits import every_trait
+from rollwright.model.traits import every_trait, next_id
 from rollwright.words import look_up
 
-__all__ = ["TableRules", "Verdict", "check", "headline", "meanwhile", "naming_terms", "undo"]
+__all__ = [
+    "TableRules",
+    "Verdict",
+    "check",
+    "headline",
+    "meanwhile",
+    "naming_terms",
+    "next_id",
+    "undo",
+]
 
 
 def edit(character: Character, given: Given, rules: Game | None = None) -> Character:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count
 from typing import TYPE_CHECKING, Any, Required, TypedDict
 
 from rollwright.model.refs import TraitRef
@@ -143,6 +144,12 @@ def every_trait(
 
 def by_id(traits: list[Trait]) -> dict[str, Trait]:
     return {trait.id: trait for trait in traits}
+
+
+def next_id(traits: list[Trait], id: str) -> str:
+    """The id for one more of a trait: `scholar`, or else `scholar.2`, and so on."""
+    held, ids = by_id(traits), (TraitRef(id, instance=number).in_list for number in count(1))
+    return next(each for each in ids if each not in held)
 
 
 def numbered(traits: list[Trait]) -> list[Trait]:

@@ -13,7 +13,7 @@ from rollwright.app.odds import Report
 from rollwright.errors import InvalidError
 from rollwright.words import whole_number
 
-_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")  # as the pages print them
+_THOUSANDS = re.compile(r"-?[0-9]{1,3}(,[0-9]{3})+")
 
 
 class Fields(dict[str, str]):
@@ -97,8 +97,12 @@ class Request:
         verb, _, target = self["do"].partition(":")
         return verb, target
 
+    def without_commas(self, name: str) -> str:
+        """A field, in plain digits if it is a number as the pages print one."""
+        return self[name].replace(",", "") if _THOUSANDS.fullmatch(self[name]) else self[name]
+
     def number(self, name: str, label: str) -> int:
-        number = whole_number(_THOUSANDS.sub("", self[name]))
+        number = whole_number(self.without_commas(name))
         if number is None:
             raise InvalidError(f"{label} should be a whole number, not '{self[name]}'.")
         return number

@@ -11,6 +11,7 @@ from rollwright.games.dc_heroes.statblock_syntax import (
     GADGET_NUMBERS,
     KEPT,
     LISTS,
+    MARKS,
     NUMBERS,
     TAKEN,
     UNLISTED,
@@ -70,6 +71,13 @@ def notes_for(rules: HeroRules, aside: str) -> str:
     """What braces would hold, if round brackets have only such words as "Fatiguing" or "-1 FC"."""
     notes = [] if is_quoted(aside) else [_note_for(rules, each) for each in items(aside)]
     return ", ".join(notes) if all(notes) else ""
+
+
+def _is_plain(meant: dict[str, str], braces: list[str]) -> bool:
+    """Beside a named modifier, "-2 FC" may be that one's own change or a further one."""
+    if not any(_FACTOR_CHANGE.search(hyphens(aside)) for aside in meant):
+        return True
+    return len(meant) == 1 and not braces and bool(_FACTOR_CHANGE.fullmatch(hyphens(*meant)))
 
 
 def _note_for(rules: HeroRules, words: str) -> str:
@@ -143,6 +151,8 @@ class EntryReader:
                 trait = self._extra(kind, head, asides) or self._run_on(kind, head, asides)
             else:
                 meant = {each: found for each in asides if (found := notes_for(self._rules, each))}
+                if not _is_plain(meant, notes):
+                    meant = {}  # the words then stay as a label, which is reported
                 asides = [each for each in asides if each not in meant]
                 notes = [*notes, *meant.values()]
                 trait = self._with_aps(kind, head, asides, notes)
@@ -165,7 +175,7 @@ class EntryReader:
         trait = trait or (self._unlisted(name, aps, braces) if kind == "power" else None)
         if trait is None:
             return None
-        marks = {_key(each) for each in asides if not is_quoted(each)} & {"ml", "linked"}
+        marks = {_key(each) for each in asides if not is_quoted(each)} & MARKS
         asides = [each for each in asides if is_quoted(each) or _key(each) not in marks]
         trait.linked = "*" in head.removeprefix(name) or "linked" in marks
         if kind == "skill":
@@ -205,8 +215,6 @@ class EntryReader:
         """The grade comes before the name, or else in the brackets, beside any blank."""
         entries = self._rules.advantages if kind == "advantage" else self._rules.drawbacks
         words = head.split()
-        if kind == "drawback" and len(words) == 1:
-            words = self._spelt_out.get(words[0].upper(), words)
         for at in range(min(len(words), 5)):
             if trait := self.trait([kind], " ".join(words[at:])):
                 grades = {_key(grade): grade for grade in entries[trait.id].grades}
@@ -230,6 +238,13 @@ class EntryReader:
     def _run_on(self, kind: str, head: str, asides: list[str]) -> Trait | None:
         """As in "Connection: Police (High)". Without a grade it may be prose, as "Age: 34" is."""
         name, *blank = _BEFORE_A_BLANK.split(head, maxsplit=1)
+        second = _BEFORE_A_BLANK.split(head.partition(" and ")[2])[0]
+        if second.upper() in self._spelt_out or self._extra(kind, second, []):  # two entries
+            return None
+        words = self._spelt_out.get(name.upper()) if kind == "drawback" else None
+        # CIA by itself is more likely the agency than an attraction to nothing.
+        if words and bool(blank) == (self._rules.drawbacks["-".join(words[1:])].blank is not None):
+            name = " ".join(words)
         trait = self._extra(kind, name, [*blank, *asides])
         return trait if trait and trait.grade else None
 

@@ -223,7 +223,7 @@ class _Reader:
 
 def _unmarked(line: str) -> str:
     """Without a forum's Markdown or BBCode. Our own layout has those only within a user's words."""
-    if '"' not in line and not line.startswith("Name: "):
+    if _BBCODE.match(line) or ("[/" in line and '"' not in line):
         line = _BBCODE.sub("", line).strip()
     return _BOLD.sub(r"\1", line).lstrip("# ") if re.match(r"\*\*|#+ ", line) else line
 

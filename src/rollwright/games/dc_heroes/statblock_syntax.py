@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from rollwright.words import slug
+
 HEADINGS = {
     "power": "Powers",
     "skill": "Skills",
@@ -19,6 +21,7 @@ NUMBERS = {
 }
 LISTS = {"bonuses": "Bonus", "limitations": "Limitation"}
 GADGET_NUMBERS = {"reliability": "R#", "ammo": "Ammo"}
+MARKS = {"ml", "linked"}  # in round brackets
 TAKEN, KEPT, UNLISTED = "Can be taken away", "Cannot be taken away", "Unlisted"
 
 _QUOTED = r'"(?:[^"]|"")*+"'
@@ -36,8 +39,9 @@ def is_plain_name(name: str) -> bool:
 
 def quoted(text: str, *, whole: bool = False) -> str:
     """A user's words, in quotes if they would be misread. `whole` is for those not in brackets."""
-    special = r'["()\[\]{},;:*]|^[-•]|\d$' if whole else r'["()\[\]{}]|^ML$'
-    if re.search(special, text, re.IGNORECASE) or text != " ".join(text.split()):
+    special = r'["()\[\]{},;:*]|^[-•]|\d$' if whole else r'["()\[\]{}]'
+    is_a_mark = not whole and slug(text).replace("-", "") in MARKS
+    if is_a_mark or re.search(special, text) or text != " ".join(text.split()):
         return in_quotes(text)
     return text
 

@@ -14,7 +14,7 @@ from rollwright.web.pages import choices, play
 from rollwright.web.pages.downloads import download, downloads_for
 from rollwright.web.pages.drawing import draw
 from rollwright.web.pages.names import name_of, read_levels, sheet_with_reasons
-from rollwright.words import title
+from rollwright.words import slug, title
 
 
 def page(request: Request) -> Response:
@@ -90,7 +90,11 @@ def _change(request: Request) -> Callable[[Character], Character]:
         case "grow":
             return lambda c: changes.spend(c, [_wanted(request, c)])
         case "adjust":
-            typed, level, why = request["trait"], request["level"], request["adjust-why"]
+            typed, level, why = (
+                request["trait"],
+                request.without_commas("level"),
+                request["adjust-why"],
+            )
             return lambda c: changes.adjust(c, [(_key(c, typed), level)], why)
         case "edit":
             edits = [*_typed_texts(request).items(), *read_levels(request["given"])]
@@ -141,17 +145,23 @@ def _held(character: Character) -> dict[str, str]:
 
 
 def _key(character: Character, typed: str) -> str:
-    """The key for words on the list, or for a new part that follows its owner's name."""
-    if key := _held(character).get(typed):
-        return key
-    name, colon, part = typed.rpartition(": ")
-    owners = (t for t in character.traits if name in (t.title, t.detail))
-    return f"{owner.id}/{part}" if colon and (owner := next(owners, None)) else typed
+    """The key for words on the list, for one more owner, or for a new part after its owner."""
+    game, (name, colon, part) = game_if_any(character), typed.rpartition(": ")
+    if (key := _held(character).get(typed)) or game is None:
+        return key or typed
+    if slug(typed) in game.rules.other_kinds:
+        return changes.next_id(character.traits, slug(typed))
+    owners = (t for t in character.traits if t.ref.id in game.rules.other_kinds)
+    named = (t for t in owners if slug(name) in (slug(t.title), slug(t.detail or "")))
+    return f"{owner.id}/{part}" if colon and (owner := next(named, None)) else typed
 
 
 def _adjustable(game: Game | None, character: Character, ids: Sequence[str]) -> list[str]:
     held = _held(character)
-    return [*held, *(name_of(game, id) for id in ids if game and id not in held.values())]
+    taken = set(held.values()) - set(game.rules.other_kinds if game else ())
+    return list(
+        dict.fromkeys([*held, *(name_of(game, id) for id in ids if game and id not in taken)])
+    )
 
 
 def _typed(request: Request, error: RollwrightError | None) -> Mapping[str, str]:

@@ -45,7 +45,7 @@ def pack(file: str, files: dict[str, bytes]) -> None:
 
 
 def rehearse() -> dict[str, bytes]:
-    """Imports what a first visit does, and returns the compiled templates."""
+    """Imports what a first visit does, and returns the compiled templates and parsed rules."""
     from rollwright.app import documents
     from rollwright.web.browser import host
 
@@ -55,7 +55,7 @@ def rehearse() -> dict[str, bytes]:
     for address in ("/", "/roll/dc-heroes?seed=1", "/build/dark-future?seed=1", "/campaign"):
         if host.Host("", "", "").answer(address)["status"] != 200:
             raise RuntimeError(f"{address} cannot be drawn.")
-    files = (PACKAGES / "rollwright").rglob("__jinja2_*.cache")
+    files = (PACKAGES / "rollwright").rglob("__pycache__/*")
     return {str(file.relative_to(PACKAGES)): file.read_bytes() for file in files}
 
 

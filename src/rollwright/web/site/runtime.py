@@ -49,7 +49,7 @@ def compiled(downloads: Downloads, pyodide: Files, say: Say) -> dict[str, bytes]
 def _sources(downloads: Downloads) -> Iterator[tuple[str, bytes]]:
     for file in _PACKAGE.rglob("*"):
         name = file.relative_to(_PACKAGE).as_posix()
-        if file.is_file() and not name.startswith(_NOT_IN_A_WORKER) and file.suffix != ".pyc":
+        if file.is_file() and not name.startswith(_NOT_IN_A_WORKER) and "__pycache__" not in name:
             yield f"rollwright/{name}", file.read_bytes()
     for wheel in downloads.at_start:
         with ZipFile(wheel) as archive:
