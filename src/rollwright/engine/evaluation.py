@@ -77,7 +77,7 @@ def evaluate(
         fill_blanks(draft.traits, creation.blanks)
     choices = creation.all_choices
     derived = derive(game, draft.traits, draft.options, choices)
-    values = StoredValues(game, draft.traits, draft.options, choices, derived.held)
+    values = StoredValues(game, draft.traits, draft.options, choices)
     if not name:
         name = roll_name(game, derived.held, draft.options, dice) if creation.rolled else UNNAMED
     is_random_npc = side == "npc" and creation.rolled and recipe.is_new
@@ -93,7 +93,7 @@ def evaluate(
         points=draft.points.pop(MAIN_POOL, None),
         pools=draft.points,
         texts=texts,
-        tracks=starting_tracks(game, values),
+        tracks=starting_tracks(game, values, derived.held),
         remarks=derived.remarks,
         ledger=draft.ledger,
         creation=creation,

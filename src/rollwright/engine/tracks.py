@@ -6,11 +6,13 @@ from rollwright.engine.game import Game
 from rollwright.engine.values import StoredValues
 from rollwright.errors import IllegalError
 from rollwright.model.character import Character, Mark, Track
+from rollwright.model.traits import Trait, by_id
 from rollwright.rules.tracks import Gauge
 
 
-def gauges(game: Game, values: StoredValues) -> list[Gauge]:
-    found = []
+def gauges(game: Game, values: StoredValues, held: dict[str, Trait] | None = None) -> list[Gauge]:
+    """`held` is the traits by id, from a caller who has them so already."""
+    found, held = [], held or by_id(values.traits)
     for spec in game.tracks.values():
         rule, known = spec.rule, spec.known
         if rule.each:
@@ -22,16 +24,18 @@ def gauges(game: Game, values: StoredValues) -> list[Gauge]:
                         or spec.gauge(level, values, trait.id, trait.name)
                     )
         else:
-            if held := values.held.get(rule.trait or ""):
-                level = held.effective_level
+            if followed := held.get(rule.trait or ""):
+                level = followed.effective_level
             else:
                 level = values.effective(rule.trait) if rule.trait else 0
             found.append(known.get(("", "", level)) or spec.gauge(level, values))
     return found
 
 
-def starting_tracks(game: Game, values: StoredValues) -> dict[str, Track]:
-    return {gauge.id: gauge.fresh for gauge in gauges(game, values)}
+def starting_tracks(
+    game: Game, values: StoredValues, held: dict[str, Trait] | None = None
+) -> dict[str, Track]:
+    return {gauge.id: gauge.fresh for gauge in gauges(game, values, held)}
 
 
 def readings(game: Game, character: Character) -> list[tuple[Gauge, Mark]]:

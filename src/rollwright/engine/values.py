@@ -29,17 +29,8 @@ class Modifier(Struct, frozen=True):
 class StoredValues:
     """Reads traits as they stand, and works nothing out."""
 
-    def __init__(
-        self,
-        game: Game,
-        traits: list[Trait],
-        options: Options,
-        choices: Choices,
-        held: dict[str, Trait] | None = None,
-    ) -> None:
-        """`held` is the traits by id, from a caller who has them so already."""
+    def __init__(self, game: Game, traits: list[Trait], options: Options, choices: Choices) -> None:
         self._game, self.traits, self.options, self._choices = game, traits, options, choices
-        self.held = held or by_id(traits)
         self.throw: Callable[[Dice], int] | None = None  # set where a formula may have dice
 
     @staticmethod
@@ -106,7 +97,9 @@ class Values(StoredValues):
         choices: Choices,
         held: dict[str, Trait] | None = None,
     ) -> None:
-        super().__init__(game, traits, options, choices, held)
+        """`held` is the traits by id, from a caller who has them so already."""
+        super().__init__(game, traits, options, choices)
+        self._held = held or by_id(traits)
         self._starts, self._modified = game.plain_starts, game.modified
         self._has_long_chains = game.dependencies.depth > _SHALLOW
         self._derived: dict[str, int | None] = {}
@@ -120,14 +113,14 @@ class Values(StoredValues):
         if id in self._effective:
             return self._effective[id]
         if id in self._starts:  # most names are of such traits, which need no working out
-            return self.held[id].level if id in self.held else self._starts[id]
+            return self._held[id].level if id in self._held else self._starts[id]
         return self.effective(id)
 
     def bought(self, id: str) -> int:
         spec = self._game.traits.listed.get(id)
         if spec and spec.rule.formula is not None:
             return self.derived(spec) or 0
-        if held := self.held.get(id):
+        if held := self._held.get(id):
             return held.level
         return super().bought(id) or (spec.start if spec else 0)
 
@@ -141,8 +134,8 @@ class Values(StoredValues):
         level = None
         if spec.rule.when is None or self._game.formula(spec.rule.when).value(self):
             level = self._game.derivations[id].value(self)
-            if id in self.held:
-                level += vars(self.held[id]).get("adjustment") or 0
+            if id in self._held:
+                level += vars(self._held[id]).get("adjustment") or 0
             if not spec.lowest <= level <= spec.highest:
                 level = min(max(level, spec.lowest), spec.highest)
         self._derived[id] = level
@@ -191,7 +184,7 @@ class Values(StoredValues):
         return [spec for spec in specs if spec]
 
     def _modifier(self, source: TraitSpec, target: TraitSpec) -> Modifier | None:
-        game, held = self._game, self.held.get(source.id)
+        game, held = self._game, self._held.get(source.id)
         on_sheet = held is not None or source.rule.formula is not None
         steps = self.bought(source.id) - source.start if on_sheet else 0
         flat, scaled = (
