@@ -1,7 +1,6 @@
 """Building from a long list, a press at a time, in a game that appraises whole characters."""
 
 from collections.abc import Iterator, Mapping
-from itertools import count
 
 from rollwright.engine.amending import amended
 from rollwright.engine.describing import as_pair
@@ -55,8 +54,7 @@ def with_trait(recipe: Recipe, id: str) -> tuple[Recipe, str]:
     """One more of a trait, at its first level, and the id that it has."""
     given = map(TraitRef.parse, recipe.creation.levels | recipe.creation.properties)
     taken = {each for ref in given for each in (ref, ref.owner)}
-    refs = (TraitRef.parse(id)._replace(instance=number) for number in count(1))
-    ref = next(each for each in refs if each not in taken)
+    ref = TraitRef.parse(id).first_not_in(taken)
     owned = recipe.game.hooks.first_owned if ref.id in recipe.game.rules.other_kinds else ()
     keys = [str(ref), *(f"{ref}/{each}" for each in owned)]
     return with_pairs(recipe, dict.fromkeys(keys, "1")), str(ref)

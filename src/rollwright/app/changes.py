@@ -25,19 +25,11 @@ from rollwright.engine.single_rolls import single_rolls
 from rollwright.model.character import Character, Move
 from rollwright.model.differences import differences
 from rollwright.model.history import headline
-from rollwright.model.traits import every_trait, next_id
+from rollwright.model.refs import TraitRef
+from rollwright.model.traits import every_trait
 from rollwright.words import look_up
 
-__all__ = [
-    "TableRules",
-    "Verdict",
-    "check",
-    "headline",
-    "meanwhile",
-    "naming_terms",
-    "next_id",
-    "undo",
-]
+__all__ = ["TableRules", "Verdict", "check", "headline", "meanwhile", "naming_terms", "undo"]
 
 
 def edit(character: Character, given: Given, rules: Game | None = None) -> Character:
@@ -182,6 +174,11 @@ def _purse(game: Game, character: Character) -> tuple[int, str]:
         return character.points.in_hand if character.points else 0, "in hand"
     track = character.tracks.get(trait.id)
     return track.now if track and isinstance(track.now, int) else trait.level, trait.name
+
+
+def next_key(character: Character, id: str) -> str:
+    """The key for one more of a trait."""
+    return str(TraitRef(id).first_not_in({trait.ref for trait in character.traits}))
 
 
 def property_keys(game: Game, character: Character) -> dict[str, str]:

@@ -120,7 +120,7 @@ class Draft:
             return self._values
         choices = self.creation.all_choices if self.game.unseen_picks else {}
         if more:
-            held = self._held | {trait.id: trait for trait in more}
+            held = self._held | by_id(more)
             return Values(self.game, list(held.values()), self.options, choices, held)
         self._values = Values(self.game, self.traits, self.options, choices, self._held)
         return self._values

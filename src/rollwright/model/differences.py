@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 
 from rollwright.model.character import Character, Move
-from rollwright.model.traits import PropertyValue, Trait
+from rollwright.model.traits import PropertyValue, Trait, by_id
 from rollwright.words import listed, title
 
 _POINTS = {"budget": "Budget", "spent": "Spent at creation", "in_hand": "In hand"}
@@ -55,7 +55,7 @@ def is_about_terms(line: str) -> bool:
 
 
 def trait_differences(old: list[Trait], new: list[Trait], owner: str = "") -> Iterator[str]:
-    before, after = ({trait.id: trait for trait in traits} for traits in (old, new))
+    before, after = by_id(old), by_id(new)
     for id in before | after:
         was, now = before.get(id), after.get(id)
         if was and now:

@@ -1,7 +1,9 @@
 """The one place where a trait's written id is taken apart."""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 _WRITTEN = re.compile(r"(?:(.*)/)?(.*?)(?::(.*?))?(?:\.([0-9]{1,6}))?", re.DOTALL)
@@ -40,6 +42,11 @@ class TraitRef(NamedTuple):
     def outermost(self) -> "TraitRef":
         """The character's own trait: this one, or the one that owns it."""
         return self.owner.outermost if self.owner else self
+
+    def first_not_in(self, taken: "Container[TraitRef | None]") -> "TraitRef":
+        """For one more of this trait: `scholar`, or else `scholar.2`, and so on."""
+        refs = (self._replace(instance=number) for number in count(1))
+        return next(each for each in refs if each not in taken)
 
     def __str__(self) -> str:
         return f"{self.owner}/{self.in_list}" if self.owner else self.in_list

@@ -1,8 +1,7 @@
 """A trait, in the one shape that every game shares, and lists of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import count
 from typing import TYPE_CHECKING, Any, Required, TypedDict
 
 from rollwright.model.refs import TraitRef
@@ -142,14 +141,8 @@ def every_trait(
             yield from every_trait(trait.traits, ref)
 
 
-def by_id(traits: list[Trait]) -> dict[str, Trait]:
+def by_id(traits: Iterable[Trait]) -> dict[str, Trait]:
     return {trait.id: trait for trait in traits}
-
-
-def next_id(traits: list[Trait], id: str) -> str:
-    """The id for one more of a trait: `scholar`, or else `scholar.2`, and so on."""
-    held, ids = by_id(traits), (TraitRef(id, instance=number).in_list for number in count(1))
-    return next(each for each in ids if each not in held)
 
 
 def numbered(traits: list[Trait]) -> list[Trait]:

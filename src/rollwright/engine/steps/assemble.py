@@ -8,7 +8,7 @@ from rollwright.engine.placing import contradictions, place
 from rollwright.errors import InvalidError, Violation
 from rollwright.model.character import Points, Purchase
 from rollwright.model.refs import TraitRef
-from rollwright.model.traits import every_trait, find
+from rollwright.model.traits import by_id, every_trait, find
 from rollwright.rules.choices import MAIN_POOL
 from rollwright.words import plural
 
@@ -78,7 +78,7 @@ def pay_as_appraised(draft: Draft) -> None:
     budget = (
         formula.value(draft.values()) if is_plain else draft.work_out(formula, pool.id, "Budget")
     )
-    ledger, held = appraiser.ledger(draft.traits), {trait.id: trait for trait in draft.traits}
+    ledger, held = appraiser.ledger(draft.traits), by_id(draft.traits)
     for line in ledger.lines:
         if line.cost is not None:
             trait = held[line.id]

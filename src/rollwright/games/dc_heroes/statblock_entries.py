@@ -18,6 +18,7 @@ from rollwright.games.dc_heroes.statblock_syntax import (
     brackets,
     is_quoted,
     items,
+    letters,
     unquoted,
 )
 from rollwright.model.traits import Trait, numbered
@@ -45,15 +46,17 @@ _OTHER_WORDS = {
 }
 
 
-def _key(text: str) -> str:
-    """The same for "X-Ray Vision" and "xray vision"."""
-    return slug(text).replace("-", "")
+def _list_of(label: str) -> str | None:
+    """The property that a label such as "Limitation" adds a word to."""
+    return next((key for key in LISTS if letters(label) in (key, letters(LISTS[key]))), None)
 
 
 def _labelled(labels: dict[str, str], text: str) -> tuple[str, int] | None:
     """The property and its number, from text such as "R#3" or "Factor: -1"."""
     label, number = _name_and_number(text.replace("+", " "))
-    key = next((key for key in labels if _key(label) in (_key(key), _key(labels[key]))), None)
+    key = next(
+        (key for key in labels if letters(label) in (letters(key), letters(labels[key]))), None
+    )
     if key is None or number is None or (number < 0 and key != "factor"):
         return None
     return key, number
@@ -83,11 +86,13 @@ def _is_plain(meant: dict[str, str], braces: list[str]) -> bool:
 def _note_for(rules: HeroRules, words: str) -> str:
     if found := _FACTOR_CHANGE.fullmatch(hyphens(words)):
         return f"{NUMBERS['factor']}: {found[1]}"
+    if ":" in words and _list_of(words.partition(":")[0]):
+        return words
     for key, label in LISTS.items():
-        if ":" in words and _key(words.partition(":")[0]) in (key, _key(label)):
-            return words
         listed = getattr(rules.prices, key)
-        if _key(words) in (_key(word) for id in listed for word in (id, listed[id].name or id)):
+        if letters(words) in (
+            letters(word) for id in listed for word in (id, listed[id].name or id)
+        ):
             return f"{label}: {words}"
     return ""
 
@@ -100,10 +105,10 @@ class EntryReader:
         self._ids: dict[tuple[str, str], str] = {}  # by kind and word
         for id, rule in self._traits.items():
             name, kind = rule.name or title(id), rule.kind or ""
-            self._ids |= {(kind, _key(word)): id for word in (id, name)}
+            self._ids |= {(kind, letters(word)): id for word in (id, name)}
             short = [name[:3]] if kind == "attribute" else []
             for word in (*short, *_OTHER_WORDS.get(id, ())):
-                self._ids.setdefault((kind, _key(word)), id)
+                self._ids.setdefault((kind, letters(word)), id)
         # Players shorten Serious Irrational Fear to SIF.
         self._spelt_out = {
             "".join(word[0] for word in words).upper(): words
@@ -115,7 +120,7 @@ class EntryReader:
     def trait(self, kinds: Iterable[str], name: str, level: int = 1) -> Trait | None:
         """The trait of one of these kinds that goes by this name."""
         for kind in kinds:
-            if id := self._ids.get((kind, _key(name))):
+            if id := self._ids.get((kind, letters(name))):
                 return Trait(kind, id, self._traits[id].name or title(id), level)
         return None
 
@@ -129,15 +134,15 @@ class EntryReader:
         """The trait with the properties that its braces give."""
         for note in (note for text in braces for note in items(text)):
             label, _, word = note.partition(":")
-            key = next((k for k in LISTS if _key(label) in (k, _key(LISTS[k]))), None)
+            key = _list_of(label)
             if key and (word := unquoted(word)):
                 name = find_modifier(getattr(self._rules.prices, key), word)[0]
                 setattr(trait, key, [*(getattr(trait, key) or ()), name])
             elif number := _labelled(NUMBERS, note):
                 setattr(trait, *number)
-            elif _key(label) == "link" and (attribute := self.trait(["attribute"], word)):
+            elif letters(label) == "link" and (attribute := self.trait(["attribute"], word)):
                 trait.link = attribute.id
-            elif _key(note) != _key(UNLISTED):
+            elif letters(note) != letters(UNLISTED):
                 return None
         return trait
 
@@ -175,8 +180,8 @@ class EntryReader:
         trait = trait or (self._unlisted(name, aps, braces) if kind == "power" else None)
         if trait is None:
             return None
-        marks = {_key(each) for each in asides if not is_quoted(each)} & MARKS
-        asides = [each for each in asides if is_quoted(each) or _key(each) not in marks]
+        marks = {letters(each) for each in asides if not is_quoted(each)} & MARKS
+        asides = [each for each in asides if is_quoted(each) or letters(each) not in marks]
         trait.linked = "*" in head.removeprefix(name) or "linked" in marks
         if kind == "skill":
             return None if "ml" in marks else self._skill(trait, asides)
@@ -184,9 +189,9 @@ class EntryReader:
 
     def _unlisted(self, name: str, aps: int, braces: list[str]) -> Trait | None:
         """A power of the hero's own. Without its costs or the word Unlisted, it may be a slip."""
-        notes = [_key(note) for text in braces for note in items(text)]
+        notes = [letters(note) for text in braces for note in items(text)]
         name = unquoted(name)
-        is_meant = any(note.startswith((_key(UNLISTED), "basecost")) for note in notes)
+        is_meant = any(note.startswith((letters(UNLISTED), "basecost")) for note in notes)
         is_free = slug(name) and slug(name) not in self._traits
         return Trait("power", slug(name), name, aps) if is_meant and is_free else None
 
@@ -202,9 +207,9 @@ class EntryReader:
 
     def _skill(self, trait: Trait, asides: list[str]) -> Trait | None:
         skill = self._rules.skills[trait.id]
-        named = {_key(word) for text in asides for word in items(text)} - {"all"}
-        known = {_key(word): name for word, name in short_names(skill.subskills).items()}
-        known |= {_key(name): name for name in skill.subskills}
+        named = {letters(word) for text in asides for word in items(text)} - {"all"}
+        known = {letters(word): name for word, name in short_names(skill.subskills).items()}
+        known |= {letters(name): name for name in skill.subskills}
         if not named <= known.keys():
             return None
         held = {known[word] for word in named} or skill.subskills
@@ -217,20 +222,20 @@ class EntryReader:
         words = head.split()
         for at in range(min(len(words), 5)):
             if trait := self.trait([kind], " ".join(words[at:])):
-                grades = {_key(grade): grade for grade in entries[trait.id].grades}
-                trait.grade = grades.get(_key(" ".join(words[:at])))
+                grades = {letters(grade): grade for grade in entries[trait.id].grades}
+                trait.grade = grades.get(letters(" ".join(words[:at])))
                 if trait.grade or not at:
                     break
         else:
             return None
         if grades and not trait.grade:
             pieces = [piece for text in asides for piece in items(text)]
-            named = [piece for piece in pieces if _key(piece) in grades]
+            named = [piece for piece in pieces if letters(piece) in grades]
             if len(named) > 1:  # several in one bracket, which only their writer can part
                 return None
             if named:
                 pieces.remove(named[0])
-                trait.grade, asides = grades[_key(named[0])], pieces
+                trait.grade, asides = grades[letters(named[0])], pieces
         if asides or entries[trait.id].blank is not None:
             trait.detail = ", ".join(map(unquoted, asides))
         return trait
@@ -259,8 +264,8 @@ class EntryReader:
         for part in (part for each in parts for part in items(each)):
             if number := _labelled(GADGET_NUMBERS, part):
                 setattr(gadget, *number)
-            elif _key(part) in (_key(TAKEN), _key(KEPT)):
-                gadget.taken = _key(part) == _key(TAKEN)
+            elif letters(part) in (letters(TAKEN), letters(KEPT)):
+                gadget.taken = letters(part) == letters(TAKEN)
             elif trait := self._entry(_IN_A_GADGET, part):
                 own.append(trait)
             else:

@@ -30,6 +30,11 @@ _TOKEN = re.compile(rf"(?:^|(?<=[(\[{{])|(?<=[,;:] )){_QUOTED}|[()\[\]{{}},;]")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
+def letters(text: str) -> str:
+    """The same for "X-Ray Vision" and "xray vision"."""
+    return slug(text).replace("-", "")
+
+
 def is_plain_name(name: str) -> bool:
     """Whether a name can stand on a line by itself, and be taken for nothing else."""
     headings = [heading.casefold() for heading in HEADINGS.values()]
@@ -40,7 +45,7 @@ def is_plain_name(name: str) -> bool:
 def quoted(text: str, *, whole: bool = False) -> str:
     """A user's words, in quotes if they would be misread. `whole` is for those not in brackets."""
     special = r'["()\[\]{},;:*]|^[-•]|\d$' if whole else r'["()\[\]{}]'
-    is_a_mark = not whole and slug(text).replace("-", "") in MARKS
+    is_a_mark = not whole and letters(text) in MARKS
     if is_a_mark or re.search(special, text) or text != " ".join(text.split()):
         return in_quotes(text)
     return text

@@ -150,7 +150,7 @@ def _key(character: Character, typed: str) -> str:
     if (key := _held(character).get(typed)) or game is None:
         return key or typed
     if slug(typed) in game.rules.other_kinds:
-        return changes.next_id(character.traits, slug(typed))
+        return changes.next_key(character, slug(typed))
     owners = (t for t in character.traits if t.ref.id in game.rules.other_kinds)
     named = (t for t in owners if slug(name) in (slug(t.title), slug(t.detail or "")))
     return f"{owner.id}/{part}" if colon and (owner := next(named, None)) else typed
