@@ -210,12 +210,12 @@ def test_a_fair_party_with_foes(foes, share, page, app):
 
 
 def test_the_gm_gives_a_new_gadget_its_parts_by_name(page, app):
-    given = {"gadget/body": 2, "connection": "Ring"}
+    given = {"gadget": "Gun", "gadget/body": 2, "connection": "Ring"}
     rollwright.save(rollwright.build("dc-heroes", given, name="Zed"), app.folder / "zed.json")
     page.goto("/character/zed.json")
     page.get_by_text("Adjust, as the GM").click()
     for trait, level in [
-        ("gadget", "Ring"),
+        ("Gadget", "Ring"),
         ("Gadget (Ring): BODY", "4"),
         ("ring: Flight", "6"),
         ("Hero Points", "1,200"),

@@ -78,3 +78,26 @@ def test_another_character_in_the_same_file_is_left_alone(button, tab):
     tab.campaign.add([twin := rollwright.build("dark-future", {"drive": 3}, name="Redline")])
     assert tab.press(button, {"f-points": "3"}).response.status == 409
     assert saved(tab) == twin
+
+
+def hero_tab(given):
+    campaign = Campaign(MemoryStore())
+    campaign.add([rollwright.build("dc-heroes", given, name="Redline")])
+    return Tab(campaign, f"/character/{FILE}")
+
+
+@pytest.mark.parametrize("trait", ["Gadget", "Scholar"])
+def test_the_same_trait_with_other_words_is_not_taken_for_done(trait):
+    tab = hero_tab({})
+    same, other = (Tab(tab.campaign, tab.address) for _ in range(2))
+    tab.press("adjust", {"f-trait": trait, "f-level": "Ring"})
+    once = saved(tab)
+    assert "done already" in same.press("adjust", {"f-trait": trait, "f-level": "Ring"}).text
+    assert "changed meanwhile" in other.press("adjust", {"f-trait": trait, "f-level": "Cape"}).text
+    assert saved(tab) == once
+
+
+def test_a_held_gadgets_own_key_means_that_one_and_not_a_new_one():
+    tab = hero_tab({"gadget/body": 4})
+    tab.press("adjust", {"f-trait": "gadget", "f-level": "0"})
+    assert saved(tab).trait("gadget") is None

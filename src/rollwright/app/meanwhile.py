@@ -52,10 +52,14 @@ def on_top(
         raise CollisionError
     since = current.history[len(seen.history) :]
     collision = CollisionError(*map(headline, since))
-    meant = change(seen).history[len(seen.history) :]
+    wanted = change(seen)
+    meant = wanted.history[len(seen.history) :]
     if not meant:
         raise collision
-    if _intent(meant[0]) in map(_intent, since) and meant[0].kind != "edit":
+    # The words for a new trait are no part of its move.
+    words = wanted.creation.blanks.items() - seen.creation.blanks.items()
+    is_done = _intent(meant[0]) in map(_intent, since) and words <= current.creation.blanks.items()
+    if is_done and meant[0].kind != "edit":
         raise DoneAlreadyError(f"{headline(meant[0])}. That was done already, and counts once.")
     if not meant[0].is_event and _choices(seen) != _choices(current):
         raise collision

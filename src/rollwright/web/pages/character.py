@@ -149,7 +149,7 @@ def _key(character: Character, typed: str) -> str:
     game, (name, colon, part) = game_if_any(character), typed.rpartition(": ")
     if (key := _held(character).get(typed)) or game is None:
         return key or typed
-    if slug(typed) in game.rules.other_kinds:
+    if slug(typed) in game.rules.other_kinds and not character.trait(typed):
         return changes.next_key(character, slug(typed))
     owners = (t for t in character.traits if t.ref.id in game.rules.other_kinds)
     named = (t for t in owners if slug(name) in (slug(t.title), slug(t.detail or "")))
