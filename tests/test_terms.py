@@ -1,5 +1,6 @@
 """The table's terms hold the players' characters, and no others."""
 
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -101,9 +102,9 @@ def test_check_holds_a_campaign_and_its_groups_to_todays_terms(run):
 
 def test_saved_terms_are_a_rules_file_that_can_be_carried():
     campaign = Campaign(store := MemoryStore())
-    assert campaign.rules.terms_file("drones") is None
+    assert store.files == {}
     campaign.rules.set_terms("dark-future", ["points"], {"experience": "veteran"}, "0")
-    assert campaign.rules.terms_file("dark-future").rules == {
+    assert tomllib.loads(store.files["table.terms.toml"].decode()) == {
         "game": "dark-future",
         "name": "The table's terms",
         "terms": {"methods": ["points"], "options": {"experience": 5}, "rerolls": 0},

@@ -61,10 +61,6 @@ class CampaignRules:
         """Saves a ruling's choice among the campaign's house rules."""
         transaction(self._store, lambda: ([self._switched(self.game(key), ruling, choice)], None))
 
-    def terms_file(self, key: str) -> RulesFile | None:
-        """A game's terms as house rules, to carry to another campaign."""
-        return terms.terms_file(self.game(key))
-
     def set_terms(
         self, key: str, methods: Iterable[str], options: Mapping[str, str], rerolls: str
     ) -> None:

@@ -185,7 +185,7 @@ def property_keys(game: Game, character: Character) -> dict[str, str]:
     """The key of each property that a held trait can be given, by words such as "Rage: Grade"."""
     found = {}
     for ref, trait in every_trait(character.traits) if game.hooks.properties else ():
-        spec = game.traits.get(ref.in_rules) or game.unlisted(ref, trait.name)
+        spec = game.listed_or_not(ref, trait.name)
         owner = f"{held.title}: " if ref.owner and (held := character.trait(str(ref.owner))) else ""
         for each in controls(game, str(ref), spec, trait, owned=bool(ref.owner)):
             found[f"{owner}{trait.title}: {each.label}"] = each.key

@@ -60,9 +60,13 @@ class Games:
         """The games that have terms. If any has, the players' characters are of no other."""
         return {key: game for key, game in self.playable.items() if game.rules.terms}
 
+    @property
+    def files_in_force(self) -> set[str]:
+        return {name for game in self.playable.values() for name in names_in(game)}
+
     def game_with(self, file: str) -> Game | None:
         """The game in which a rules file is in force."""
-        return next((game for game in self.playable.values() if file in _names(game)), None)
+        return next((game for game in self.playable.values() if file in names_in(game)), None)
 
     def game_for(self, character: Character) -> Game | None:
         """A character's game as it is played here, or None if no file here says anything of it."""
@@ -74,7 +78,7 @@ class Games:
         if error := self.broken.get(keys[0]):
             raise InvalidError(f"The folder's rules have a slip. {error.summary}", error.violations)
         game = self.playable[keys[0]]
-        return game if _names(game) else None
+        return game if names_in(game) else None
 
     def verdict(self, character: Character) -> Verdict:
         """Raises InvalidError if the character's rules, or the folder's, cannot be loaded."""
@@ -100,7 +104,7 @@ class Games:
             return Verdict(problems, remarks)
         problems, remarks = check(character, game, same_traits=False)
         if problems and check(character).legal:
-            problems[0] = f"Under {listed(_names(game))}: {problems[0]}"
+            problems[0] = f"Under {listed(names_in(game))}: {problems[0]}"
         return Verdict(problems, ["made under other rules than the folder's", *remarks])
 
     def _is_the_same(self, game: Game, other: Game) -> bool:
@@ -184,5 +188,5 @@ def _name_of(source: str | RulesFile) -> str:
     return source.name
 
 
-def _names(game: Game) -> list[str]:
+def names_in(game: Game) -> list[str]:
     return [file.file for file in (game.in_force.custom, *game.in_force.house) if file]

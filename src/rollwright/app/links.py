@@ -9,7 +9,8 @@ import msgspec
 
 from rollwright import limits
 from rollwright.app.campaign_rules import CampaignRules
-from rollwright.app.rules_files import RulesFiles, names_in
+from rollwright.app.folder_games import names_in
+from rollwright.app.rules_files import RulesFiles
 from rollwright.app.terms import terms_lines
 from rollwright.engine.game import Game
 from rollwright.engine.opening import opened

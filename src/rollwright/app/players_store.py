@@ -87,8 +87,7 @@ class PlayersStore:
         return seed, had | {part: n for part, n in rerolls.items() if part in FREE_PARTS}
 
     def _rules_files(self) -> set[str]:
-        in_force = (game.in_force for game in self._rules.games().playable.values())
-        return {file.file for each in in_force for file in (each.custom, *each.house) if file}
+        return self._rules.games().files_in_force
 
     def _shows(self, name: str, stamp: object) -> bool:
         known = self._shown.get(name)

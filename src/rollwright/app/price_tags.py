@@ -65,7 +65,7 @@ def holdings(recipe: Recipe, evaluation: Evaluation) -> list[Held]:
 
     def held(trait: Trait, owner: TraitRef | None = None) -> Held:
         ref = trait.ref._replace(owner=owner)
-        id, spec = str(ref), game.traits.get(ref.in_rules) or game.unlisted(ref, trait.name)
+        id, spec = str(ref), game.listed_or_not(ref, trait.name)
         key = as_pair(game, SetLevel(ref, spec.name, 0), spec.name)[0]
         is_free = spec.highest > 1 and not game.hooks.follows(trait)
         cost = _total(game, traits, ref, spec, trait.level + 1) if is_free and id in lines else None

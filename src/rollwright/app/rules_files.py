@@ -5,9 +5,8 @@ from pathlib import PurePosixPath
 
 from rollwright import limits
 from rollwright.app.campaign_rules import CampaignRules
-from rollwright.app.folder_games import Games, rules_files
+from rollwright.app.folder_games import Games, names_in, rules_files
 from rollwright.app.receipts import Receipt
-from rollwright.engine.game import Game
 from rollwright.errors import InvalidError
 from rollwright.rules.files import without_comments
 from rollwright.storage.memory import MemoryStore
@@ -24,19 +23,13 @@ from rollwright.storage.store import Store, Write, transaction
 Files = Mapping[str, bytes]
 
 
-def names_in(game: Game) -> list[str]:
-    return [file.file for file in (game.in_force.custom, *game.in_force.house) if file]
-
-
 class RulesFiles:
     def __init__(self, store: Store, rules: CampaignRules) -> None:
         self._store, self._rules = store, rules
 
     def names(self) -> list[str]:
         """Those that are in force in some game."""
-        return in_order(
-            {n for game in self._rules.games().playable.values() for n in names_in(game)}
-        )
+        return in_order(self._rules.games().files_in_force)
 
     def for_players(self, key: str | None = None) -> dict[str, bytes]:
         """The files in force in one game, or in all, without the comments that a GM keeps there.

@@ -13,11 +13,6 @@ from rollwright.storage.names import TERMS
 from rollwright.words import listed, look_up, plural, title, whole_number
 
 
-def terms_file(game: Game) -> RulesFile | None:
-    """The terms that are in force for a game, as house rules that say nothing else."""
-    return as_file(game, game.rules.terms) if game.rules.terms else None
-
-
 def as_file(game: Game, terms: Terms) -> RulesFile:
     keys = {key: value for key, value in msgspec.to_builtins(terms).items() if value or value == 0}
     return RulesFile(TERMS, {"game": game.id, "name": "The table's terms", "terms": keys})

@@ -172,7 +172,7 @@ def menus(recipe: Recipe, character: Character) -> list[Menu]:
 def _tidied(recipe: Recipe, usual: Mapping[str, int]) -> Recipe:
     """Without the levels that are back where they would be anyway."""
     creation: Creation = recipe.creation
-    drawn = (creation.drawn and creation.drawn.levels) or {}
+    drawn = creation.drawn_levels
     own = own_specialities(recipe.game, recipe.speciality_options()).values()
 
     def says_something(id: str, level: int) -> bool:

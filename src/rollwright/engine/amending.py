@@ -85,7 +85,7 @@ def _with_specialities_moved(recipe: Recipe, before: Options, after: Options) ->
     """Moves Drive (Car) to Drive (Bike) with the vehicle, unless both are held."""
     creation, drawn = recipe.creation, recipe.creation.drawn
     old, new = (own_specialities(recipe.game, options) for options in (before, after))
-    held = creation.levels | ((drawn and drawn.levels) or {})
+    held = creation.levels | creation.drawn_levels
     moved = {old[family]: id for family, id in new.items() if id not in held}
 
     def follow(levels: dict[str, int]) -> dict[str, int]:

@@ -148,7 +148,7 @@ class Draft:
     def given_levels(self, pool: PoolSpec | None = None) -> dict[str, int]:
         """The levels, given or drawn, that a pool pays for. With none, those that no pool does."""
         creation, traits = self.creation, self.game.traits
-        drawn = (creation.drawn and creation.drawn.levels) or {}
+        drawn = creation.drawn_levels
         if not drawn and not creation.levels:
             return {}
         levels = drawn | with_specialities(self.game, creation.levels, self.options)

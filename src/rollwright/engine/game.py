@@ -54,6 +54,9 @@ class Game(Rulebook):
         spec = spec or self.traits[ref.in_rules]
         return structs.replace(spec, name=name) if name else spec
 
+    def listed_or_not(self, ref: TraitRef, name: str) -> TraitSpec:
+        return self.traits.get(ref.in_rules) or self.unlisted(ref, name)
+
     def unlisted(self, ref: TraitRef, name: str | None) -> TraitSpec:
         return self.traits.unlisted(ref.id, name or title(ref.id), self.hooks.unlisted_kind)
 

@@ -23,7 +23,6 @@ from rollwright.engine.properties import FLAGS, read_property
 from rollwright.errors import InvalidError, Remedy
 from rollwright.model.refs import TraitRef
 from rollwright.model.traits import Trait, find
-from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.choices import ChoiceSpec
 from rollwright.rules.options import OptionSpec, find_option
 from rollwright.words import checked_text, hyphens, listed, slug, suggestion, title, whole_number
@@ -192,7 +191,7 @@ def _read(
 def _level(game: Game, trait: TraitKey, text: str) -> int:
     """A number; yes or no, for a trait that is simply held; or a guide's word for one level."""
     if whole_number(text) is None:
-        spec = _spec(game, trait)
+        spec = game.listed_or_not(*trait)
         is_flaw = (spec.lowest, spec.start, spec.highest) == (-1, 0, 0)
         if text.lower() in FLAGS and (spec.highest == 1 or is_flaw):
             return (-1 if is_flaw else 1) if FLAGS[text.lower()] else 0
@@ -264,7 +263,7 @@ def _find_owned(
     found = _find_trait(game, rest, own or [], new)
     if found is None:
         return None
-    spec = _spec(game, found)
+    spec = game.listed_or_not(*found)
     is_held = find(own or [], found.ref) is not None
     if not is_held and (spec.kind not in game.hooks.owned_kinds or spec.id == owner.id):
         raise InvalidError(f"A {owner.id} cannot have {spec.name}.")
@@ -276,12 +275,8 @@ def _as_ids(typed: TraitRef) -> TraitRef:
     return typed._replace(id=slug(typed.id), instance=max(typed.instance, 1), owner=owner)
 
 
-def _spec(game: Game, key: TraitKey) -> TraitSpec:
-    return game.traits.get(key.ref.in_rules) or game.unlisted(key.ref, key.name)
-
-
 def _find_property(game: Game, trait: TraitKey, word: str) -> PropertyKey:
-    spec = _spec(game, trait)
+    spec = game.listed_or_not(*trait)
     settings = game.hooks.settings(spec, owned=trait.ref.owner is not None)
     names = {slug(name): name for name in (*settings, DETAIL)}
     if slug(word) in names:
@@ -297,7 +292,9 @@ def _property_named_by(game: Game, trait: TraitKey, text: str) -> PropertyKey | 
     """`rage=serious` can only mean its grade."""
     if not game.hooks.properties or whole_number(text) is not None:
         return None
-    grade = game.hooks.settings(_spec(game, trait), owned=bool(trait.ref.owner)).get("grade")
+    grade = game.hooks.settings(game.listed_or_not(*trait), owned=bool(trait.ref.owner)).get(
+        "grade"
+    )
     return PropertyKey(trait, "grade") if grade and slug(text) in map(slug, grade.choices) else None
 
 
@@ -311,7 +308,9 @@ def _property_edit(game: Game, key: PropertyKey, text: str, sign: int) -> Edit:
         raise InvalidError(f"{_label(key)} is given outright, so it cannot be raised or lowered.")
     if name == DETAIL:
         return SetBlank(trait.ref, checked_text(trait.name, text))
-    setting = game.hooks.settings(_spec(game, trait), owned=trait.ref.owner is not None)[name]
+    setting = game.hooks.settings(game.listed_or_not(*trait), owned=trait.ref.owner is not None)[
+        name
+    ]
     value = read_property(_label(key), game.hooks.properties[name], setting, text)
     return SetProperty(*trait, name, value)
 

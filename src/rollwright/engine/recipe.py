@@ -84,9 +84,8 @@ class Recipe(NamedTuple):
 
     def purchases(self) -> dict[str, int]:
         """The levels that were given or drawn, each under its own speciality."""
-        drawn = (self.creation.drawn and self.creation.drawn.levels) or {}
         levels = with_specialities(self.game, self.creation.levels, self.speciality_options())
-        return drawn | levels
+        return self.creation.drawn_levels | levels
 
     def speciality_options(self) -> Options:
         """The options that name a speciality, such as the vehicle. No dice bear on them."""

@@ -67,6 +67,10 @@ class Creation(Record, frozen=True):
     rerolls: dict[str, int] = {}
 
     @property
+    def drawn_levels(self) -> dict[str, int]:
+        return (self.drawn and self.drawn.levels) or {}
+
+    @property
     def all_choices(self) -> Mapping[str, Sequence[str]]:
         """Each pick's traits: those that were given, then those that were drawn."""
         drawn = self.drawn.choices if self.drawn else {}

@@ -1,7 +1,7 @@
 """A game's rules in force, as tables that the terminal and the web app both show."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -10,13 +10,12 @@ from rollwright.dice.table import Again, in_words, span
 from rollwright.engine.game import Game
 from rollwright.rules.catalog import TraitSpec
 from rollwright.rules.schema import Amount, Curve, Method, Row
-from rollwright.sheets.play_rules import test_lines, track_lines
+from rollwright.sheets.play_rules import Name, test_lines, track_lines
 from rollwright.sheets.sheet import method_name
 from rollwright.sheets.terminal import Page
 from rollwright.words import listed, plural
 
 # Writes the ids in a piece of the rules: as they are for the terminal, and by name for a page.
-Name = Callable[[str], str]
 
 _ID = re.compile(r"(?<![\w'-])[a-z][\w-]*(?:[:/][a-z][\w-]*)*(?![\w(-])")
 _TYPED = re.compile(r"([\w-]+):([A-Z][^<>=]*)")  # a speciality in words: item:Felt hat

@@ -21,12 +21,12 @@ from rollwright.rules.schema import Look
 from rollwright.sheets.explanation import Explanation, explain
 from rollwright.sheets.ledger import LedgerRow, ledger_of
 from rollwright.sheets.slots import packed
-from rollwright.sheets.tracks import TrackRow, track_rows
+from rollwright.sheets.tracks import MOST_BOXES, TrackRow, track_rows
 from rollwright.words import listed, ruling_name, title
 
+# Attributes and stats lead, and what counts against a character comes last.
 _PLACES = {"attribute": 0, "stat": 1, "advantage": 3, "disadvantage": 4, "drawback": 4}
 _NOT_IN_A_SUMMARY = _PLACES.keys() - {"advantage"}
-_MOST_BOXES = 40
 TO_FILL = " "  # a title, a fact or a level that is left for a pencil
 
 
@@ -213,12 +213,7 @@ def _number(level: int, signed: bool) -> str:
 
 
 def kind_place(kind: str, look: Look) -> int:
-    return look.order.index(kind) - len(look.order) if kind in look.order else _place(kind)
-
-
-def _place(kind: str) -> int:
-    """Attributes and stats lead, and what counts against a character comes last."""
-    return _PLACES.get(kind, 2)
+    return look.order.index(kind) - len(look.order) if kind in look.order else _PLACES.get(kind, 2)
 
 
 def summary(character: Character) -> str:
@@ -253,7 +248,7 @@ def _row(trait: Trait, game: Game | None, look: Look, owner: TraitRef | None = N
     notes += [*(["Set by the GM"] if trait.overridden else []), *trait.guidance]
     if game and trait.kind in look.described:
         notes += filter(None, [getattr(game.rules.traits.get(ref.in_rules), "about", None)])
-    boxes = shown if trait.id in look.boxes and 0 < shown <= _MOST_BOXES else 0
+    boxes = shown if trait.id in look.boxes and 0 < shown <= MOST_BOXES else 0
     boxes = 0 if game and trait.id in game.tracks else boxes  # the track has them
     own = [_row(each, game, look, ref) for each in trait.traits or ()]
     name = f"{trait.name}: {trait.detail or ''}" if trait.kind in look.labelled else trait.title

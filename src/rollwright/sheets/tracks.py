@@ -11,7 +11,7 @@ from rollwright.expressions.tree import Scope
 from rollwright.model.character import Character, Mark
 from rollwright.rules.tracks import Gauge
 
-_MOST_BOXES = 40
+MOST_BOXES = 40
 _MOST_COUNTED = 12  # a larger number is quicker to write than to tick
 
 
@@ -49,7 +49,7 @@ def track_rows(game: Game, character: Character) -> list[TrackRow]:
 def track_row(gauge: Gauge, now: Mark, traits: Scope) -> TrackRow:
     rule, most, value, boxes = gauge.rule, gauge.most, gauge.shown(now), []
     if isinstance(now, list):
-        boxes = [box + 1 in now for box in range(min(most or 0, _MOST_BOXES))]
+        boxes = [box + 1 in now for box in range(min(most or 0, MOST_BOXES))]
         value = "" if len(boxes) == most else value
     elif most is not None and not isinstance(now, str):
         if most > 0 or now != most:

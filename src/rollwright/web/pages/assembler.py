@@ -11,12 +11,13 @@ from rollwright.errors import RollwrightError
 from rollwright.model.character import UNNAMED
 from rollwright.web.http import Request, Response
 from rollwright.web.pages.address import Address, check_seen, save
+from rollwright.web.pages.choices import own_words
 from rollwright.web.pages.drawing import draw
 from rollwright.words import whole_number
 
 
 def page(request: Request, seed: str, shown: Address, wanted: Address) -> Response:
-    owner, kept = request["to"], _under(request, "own", whole=True)
+    owner, kept = request["to"], own_words(request)
     try:
         recipe, edits = _with_fields(request, shown, wanted)
         recipe, owner = _after_press(request, recipe, owner)
@@ -36,14 +37,10 @@ def page(request: Request, seed: str, shown: Address, wanted: Address) -> Respon
     return _show(request, seed, recipe, evaluation, owner, {} if request["do"] == "own" else kept)
 
 
-def _under(request: Request, prefix: str, *, whole: bool = False) -> dict[str, str]:
-    return {f"{prefix}.{k}" if whole else k: v for k, v in request.fields.under(prefix).items()}
-
-
 def _typed(request: Request, recipe: Recipe) -> dict[str, str]:
     """The numbers that differ from those given. An emptied field takes a property back."""
     given, sent = assembling.given_pairs(recipe), request.fields.items()
-    levels = {k: v for k, v in _under(request, "l").items() if v != given.get(k, "0")}
+    levels = {k: v for k, v in request.fields.under("l").items() if v != given.get(k, "0")}
     numbers = {name[2:]: text.strip() for name, text in sent if name.startswith("v.")}
     return levels | {key: text for key, text in numbers.items() if text != given.get(key, "")}
 
@@ -58,9 +55,9 @@ def _with_fields(
         wanted = replace(wanted.with_method(game, target), levels=levels)
     recipe = wanted.recipe(game, rolled=False)
     edits = _typed(request, shown.recipe(game, rolled=False) if verb == "method" else recipe)
-    edits |= _under(request, "m")
+    edits |= request.fields.under("m")
     recipe = assembling.with_pairs(recipe, edits) if edits else recipe
-    for key, word in (added := _under(request, "more")).items():
+    for key, word in (added := request.fields.under("more")).items():
         recipe = assembling.toggled(recipe, key, word, {})
     return recipe, {f"v.{key}": text for key, text in (edits | added).items()}
 
@@ -75,14 +72,14 @@ def _after_press(request: Request, recipe: Recipe, owner: str) -> tuple[Recipe, 
             recipe = assembling.with_pairs(recipe, {target: "0"})
         case "turn":
             key, _, word = target.partition("=")
-            tied = {id: whole_number(at) or 0 for id, at in _under(request, "tied").items()}
+            tied = {id: whole_number(at) or 0 for id, at in request.fields.under("tied").items()}
             recipe = assembling.toggled(recipe, key, word, tied)
         case "add":
             recipe = assembling.with_trait(recipe, target)[0]
         case "new":
             return assembling.with_trait(recipe, target)
         case "own":
-            fields = _under(request, "own")
+            fields = request.fields.under("own")
             recipe = assembling.with_unlisted(recipe, owner, fields.pop("name", ""), fields)
     return recipe, owner
 

@@ -29,8 +29,8 @@ def sheet_with_reasons(character: Character) -> tuple[Sheet, Mapping[str, object
 
 def name_of(game: Game, id: str) -> str:
     """The name of a trait or an option, or else of whatever has this id."""
-    found = game.options.get(id) or game.traits.get(id.removesuffix(":NAME"))
-    return found.name if found else " ".join(map(title, id.split()))
+    found = game.options.get(id) or game.traits.get(id)
+    return found.name if found else title(id)
 
 
 def suggesting_names(game: Game | None, message: str) -> str:
