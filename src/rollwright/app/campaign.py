@@ -217,10 +217,11 @@ class Campaign:
 
         NPCs and the retired are paid only if no one else is named.
         """
-        self._existing(list(seen))
-        copies = conflicted_copies(self._store, campaign_files(self._store))
+        there = campaign_files(self._store)
+        _check_there(seen, there)
+        copies = conflicted_copies(self._store, there)
         files = [file for file in seen if file not in copies]
-        reasons = dict(zip(files, map(changes.why_unpaid, self.read(files)), strict=True))
+        reasons = {file: changes.why_unpaid(characters.read(self._store, file)) for file in files}
         unpaid = {} if all(reasons.values()) else {f: why for f, why in reasons.items() if why}
         awards = {f: partial(_award, seen[f], points, why) for f in files if f not in unpaid}
         characters.update(self._store, awards)
@@ -252,12 +253,7 @@ class Campaign:
         return self._move({name: file})[0]
 
     def _existing(self, files: Sequence[str]) -> Sequence[str]:
-        there = campaign_files(self._store)
-        for file in files:
-            if there.get(file) is None:
-                raise InvalidError(
-                    f"There is no character '{file}' in the campaign. It may have been deleted."
-                )
+        _check_there(files, campaign_files(self._store))
         return files
 
     def _move(self, moves: Mapping[str, str], seen: Mapping[str, Seen | None] = {}) -> list[str]:
@@ -282,6 +278,14 @@ class Campaign:
             return writes, targets
 
         return transaction(self._store, plan)
+
+
+def _check_there(files: Iterable[str], there: Mapping[str, object]) -> None:
+    for file in files:
+        if there.get(file) is None:
+            raise InvalidError(
+                f"There is no character '{file}' in the campaign. It may have been deleted."
+            )
 
 
 def _deleted(file: str) -> str:

@@ -20,7 +20,7 @@ from rollwright.errors import ForbiddenError, InvalidError
 from rollwright.model.character import Character
 from rollwright.model.encoding import decode_character
 from rollwright.storage import characters
-from rollwright.storage.names import DELETED, is_character_file
+from rollwright.storage.names import DELETED, is_character_file, is_rules_file
 from rollwright.storage.store import MissingError, Store, Write
 
 PARTY = "party"  # the players' own group, so that a new file's name says nothing of the GM's files
@@ -35,14 +35,15 @@ class PlayersStore:
         self._seats, self.name = Seats(store), store.name
 
     def list(self, folder: str = "", ending: str = "") -> dict[str, object]:
-        stamps, rules = self._store.list(folder, ending), self._rules_files()
+        stamps = self._store.list(folder, ending)
+        rules = () if folder else self._rules_files()  # a group has none in force
         return {name: at for name, at in stamps.items() if name in rules or self._shows(name, at)}
 
     def groups(self) -> Sequence[str]:
         return [group for group in self._store.groups() if character_files(self, group)]
 
     def read(self, name: str, most: int) -> bytes:
-        if name in self._rules_files():
+        if is_rules_file(name) and name in self._rules_files():
             return self._store.read(name, most)
         data, character = self._character(name, most)
         if character.side == "npc":

@@ -83,9 +83,10 @@ class Attempt:
             raise InvalidError(
                 f"{opponent.name} is a character of {opponent.rules.name}, not of {game.name}."
             )
-        self.choice = choose(Side(game, character), word)
+        side = Side(game, character)
+        self.choice = choose(side, word)
         self.test = test = self.choice.test
-        given, levels = _sorted_out(test, Side(game, character), pairs)
+        given, levels = _sorted_out(test, side, pairs)
         self.own = Side(game, character, levels)
         self.theirs = Side.of(opponent, game) if opponent else None
         idle = test.idle_inputs(set(given), opponent is not None)

@@ -139,7 +139,7 @@ class Locks:
     def reroll_trait(self, id: str) -> Rolled:
         """New dice for one trait, with all else as it is shown, the name included."""
         start = self._shown
-        character = start.rolled().character
+        character = self._character or start.rolled().character
         if id not in single_rolls(self._method, character, [*self._held, *start.dice]):
             raise InvalidError("That has no dice of its own, or they are locked or real.")
         if self._is_limited:

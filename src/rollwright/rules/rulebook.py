@@ -64,8 +64,10 @@ class Rulebook:
         """What a table is looked up by. Unlike other formulas, it may come to a word."""
         key = ("key", text, locals)
         if key not in self._formulas:
-            parser = self._parser(text, self._vocabulary._replace(locals=locals))
-            self._formulas[key] = self._dice_alone(text) or Formula(parser.whole(parser.key), text)
+            if (formula := self._dice_alone(text)) is None:
+                parser = self._parser(text, self._vocabulary._replace(locals=locals))
+                formula = Formula(parser.whole(parser.key), text)
+            self._formulas[key] = formula
         return self._formulas[key]
 
     def condition(self, text: str, *, may_be_words: bool = False) -> Formula:

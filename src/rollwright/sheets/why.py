@@ -75,7 +75,8 @@ def _price(row: LedgerRow, *, appraised: bool) -> tuple[str, str, str]:
 def _rolls(character: Character, game: Game | None, held: dict[str, Trait]) -> list[Roll]:
     """A file from format 1 ties no roll to a repeat or an owned trait. Rolling it again does."""
     rolls, told = character.rolls, {roll.trait for roll in character.rolls}
-    if game and any(id != trait.ref.in_rules and id not in told for id, trait in held.items()):
+    untold = (id for id, trait in held.items() if id != trait.ref.in_rules and id not in told)
+    if game and rolls and any(untold):
         with suppress(RollwrightError):
             again = replay(recipe_of(game, character), character).created.rolls
             if [(r.key, r.faces) for r in again] == [(r.key, r.faces) for r in rolls]:
